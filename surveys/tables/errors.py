@@ -1,0 +1,32 @@
+"""What is said about a file that cannot be used."""
+
+import unicodedata
+from collections.abc import Sequence
+
+# Controls and line breaks, and the marks that reorder the text that follows them.
+_ACTIVE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+_ACTIVE_DIRECTIONS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+class TableError(ValueError):
+    """The message is one line, names the cause, and is meant for whoever brought the file."""
+
+
+def make_inert(text: str) -> str:
+    """Spell out the characters that a terminal would obey instead of showing."""
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) in _ACTIVE_CATEGORIES
+        or unicodedata.bidirectional(character) in _ACTIVE_DIRECTIONS
+        else character
+        for character in text
+    )
+
+
+def quote(text: str) -> str:
+    return f'"{make_inert(text if len(text) <= 60 else text[:57] + "...")}"'
+
+
+def quote_all(texts: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(map(quote, texts[:most]))
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"

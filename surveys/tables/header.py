@@ -1,0 +1,157 @@
+"""Finds the row that names the columns, and with it the right sheet or separator."""
+
+import difflib
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from surveys.tables.errors import TableError, quote, quote_all
+from surveys.tables.sheets import Grid
+
+_SEARCHED_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column to read, found under its name or an alias in any letter case.
+
+    Where no row names the columns, a file is still read if exactly one column is required and
+    has a `holds` test: its rows start at the first cell that passes, in that cell's column.
+    """
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    required: bool = True
+    holds: Callable[[str], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    """`number` counts the rows before the data; `cells` is empty if no row names the columns."""
+
+    grid: Grid
+    number: int
+    cells: list[str]
+    positions: list[int | None]
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    grid: Grid
+    number: int
+    cells: list[str]
+    matches: list[list[int]]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def merit(self) -> tuple[int, bool]:
+        # A title may be a column's name, but it stands alone in its row.
+        return sum(map(bool, self.matches)), len(self.filled) > 1
+
+
+def find_header(grids: Sequence[Grid], columns: Sequence[Column]) -> Header:
+    faults: list[TableError] = []
+    candidates = [row for grid in grids for row in _read_candidates(grid, columns, faults)]
+    complete = [row for row in candidates if not _list_missing(row, columns)]
+    if complete:
+        return _choose(complete, columns)
+    if header := _find_by_content(candidates, columns):
+        return header
+    if faults and (len(faults) == len(grids) or grids[0].sheet):
+        raise faults[0]
+    raise _explain_missing(candidates, columns)
+
+
+def _fold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
+
+
+def _read_candidates(
+    grid: Grid, columns: Sequence[Column], faults: list[TableError]
+) -> Iterator[_Candidate]:
+    try:
+        for number, cells in enumerate(islice(grid.read(), _SEARCHED_ROWS), 1):
+            if any(cells):
+                folded = [cell and _fold(cell) for cell in cells]
+                yield _Candidate(grid, number, cells, [_match(cells, folded, c) for c in columns])
+    except TableError as fault:  # Under the wrong separator, sound quoting looks broken.
+        faults.append(fault)
+
+
+def _match(cells: list[str], folded: list[str], column: Column) -> list[int]:
+    for name in (column.name, *column.aliases):
+        if (wanted := _fold(name)) and wanted in folded:
+            alike = [position for position, cell in enumerate(folded) if cell == wanted]
+            return [position for position in alike if cells[position] == name] or alike
+    return []
+
+
+def _list_missing(row: _Candidate, columns: Sequence[Column]) -> list[Column]:
+    return [c for c, found in zip(columns, row.matches, strict=True) if c.required and not found]
+
+
+def _choose(complete: list[_Candidate], columns: Sequence[Column]) -> Header:
+    best = max(complete, key=lambda row: (row.merit, -row.number, len(row.cells)))
+    _refuse_several_sheets([row for row in complete if row.merit[0] == best.merit[0]])
+    for column, found in zip(columns, best.matches, strict=True):
+        if len(found) > 1:
+            raise TableError(
+                f"Row {best.number} names {len(found)} columns {quote(column.name)}. "
+                "Rename or remove all but one."
+            )
+    positions = [found[0] if found else None for found in best.matches]
+    return Header(best.grid, best.number, best.cells, positions)
+
+
+def _count_unsplit(row: _Candidate) -> int:
+    return sum("".join(row.cells).count(separator) for separator in ",;\t|")
+
+
+def _refuse_several_sheets(rows: list[_Candidate]) -> None:
+    sheets = list(dict.fromkeys(row.grid.sheet for row in rows if row.grid.sheet))
+    if len(sheets) > 1:
+        raise TableError(
+            f"More than one sheet could be meant: {quote_all(sheets)}. "
+            "Hide the others, or save the one that you need as a file of its own."
+        )
+
+
+def _find_by_content(candidates: list[_Candidate], columns: Sequence[Column]) -> Header | None:
+    required = [column for column in columns if column.required]
+    if len(required) != 1 or (holds := required[0].holds) is None:
+        return None
+    passing = [row for row in candidates if any(map(holds, row.filled))]
+    if not passing:
+        return None
+    _refuse_several_sheets(passing)
+    first = min(passing, key=lambda row: (row.number, _count_unsplit(row)))
+    found = [position for position, cell in enumerate(first.cells) if cell and holds(cell)]
+    if len(found) > 1:
+        raise TableError(
+            f"In row {first.number}, more than one column could be {quote(required[0].name)}. "
+            "Put that name above the right one."
+        )
+    positions = [found[0] if column.required else None for column in columns]
+    return Header(first.grid, first.number - 1, [], positions)
+
+
+def _explain_missing(candidates: list[_Candidate], columns: Sequence[Column]) -> TableError:
+    if not candidates:
+        return TableError(f"The file is empty, at least in its first {_SEARCHED_ROWS} rows.")
+    widest = max(len(row.filled) for row in candidates)
+    likely = max(
+        candidates,
+        key=lambda row: (row.merit[0], 2 * len(row.filled) > widest, -row.number, len(row.filled)),
+    )
+    name = _list_missing(likely, columns)[0].name
+    names = {_fold(cell)[:200]: cell for cell in likely.filled}
+    near = difflib.get_close_matches(_fold(name), names, n=1, cutoff=0.5)
+    suggestion = f" Did you mean {quote(names[near[0]])}?" if near else ""
+    return TableError(
+        f"No column is named {quote(name)}.{suggestion} "
+        f"Row {likely.number} has {quote_all(likely.filled)}."
+    )
