@@ -1,1 +1,19 @@
-SECRET_KEY = "tests"
+"""The product's own settings, in a throwaway data folder with a file-backed database."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_data_dir = tempfile.mkdtemp(prefix="twocoin-tests-")
+atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
+os.environ["TWOCOIN_DATA_DIR"] = _data_dir
+# Playwright's synchronous API keeps an event loop running in the tests' thread.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from twocoin.settings import *  # noqa: E402, F403
+from twocoin.settings import DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,102 @@
+"""Create, change, copy and delete surveys."""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from surveys.audit import record
+from surveys.errors import Refused
+from surveys.locks import change_survey
+from surveys.models import State, Survey
+
+# What respondents read before they answer, and what their privacy rests on.
+FROZEN_FIELDS = (
+    "slug",
+    "title",
+    "questions",
+    "design",
+    "min_group",
+    "results",
+    "access",
+    "language",
+    "introduction",
+    "consent",
+    "own_coins",
+)
+ADJUSTABLE_FIELDS = (
+    "opens_at",
+    "closes_at",
+    "time_zone",
+    "contact",
+    "closing_message",
+    "embed_origins",
+    "completion_code",
+    "completion_url",
+)
+DEFINITION_FIELDS = FROZEN_FIELDS + ADJUSTABLE_FIELDS
+
+
+def create_survey(owner: User, definition: Mapping[str, Any]) -> Survey:
+    survey = Survey(owner=owner, **definition)
+    with transaction.atomic():
+        survey.full_clean()
+        survey.save()
+        record(survey, owner, "created")
+    return survey
+
+
+def edit_survey(survey: Survey, user: User, changes: Mapping[str, Any]) -> None:
+    with change_survey(survey):
+        edited = copy(survey)
+        for name, value in changes.items():
+            setattr(edited, name, value)
+        edited.full_clean()
+        if changed := check_changes(survey, edited):
+            edited.save(update_fields=changed)
+            record(survey, user, "edited", ", ".join(changed))
+            survey.refresh_from_db()
+
+
+def list_locked_fields(survey: Survey) -> tuple[str, ...]:
+    if survey.state == State.DRAFT:
+        return ()
+    return DEFINITION_FIELDS if survey.state == State.CLOSED else FROZEN_FIELDS
+
+
+def check_changes(stored: Survey, edited: Survey) -> list[str]:
+    """Return the fields that differ, if the survey's state lets them."""
+    changed = [name for name in DEFINITION_FIELDS if getattr(stored, name) != getattr(edited, name)]
+    if locked := [name for name in changed if name in list_locked_fields(stored)]:
+        since = "closed" if stored.state == State.CLOSED else "been opened"
+        raise Refused(
+            "frozen",
+            f"This survey has {since}, so these cannot change: {', '.join(locked)}. "
+            "Copy the survey and change the copy.",
+        )
+    # Closing is final, so a slip in the date must not do it.
+    if stored.state != State.DRAFT and "closes_at" in changed:
+        check_closing_time(edited)
+    return changed
+
+
+def check_closing_time(survey: Survey) -> None:
+    if survey.closes_at and survey.closes_at <= timezone.now():
+        raise ValidationError({"closes_at": "The closing time has already passed."})
+
+
+def copy_survey(survey: Survey, user: User) -> Survey:
+    """A new draft of the user's own, with a new link and no schedule."""
+    fresh = ("slug", "opens_at", "closes_at")
+    return create_survey(
+        user, {name: getattr(survey, name) for name in DEFINITION_FIELDS if name not in fresh}
+    )
+
+
+def delete_survey(survey: Survey) -> None:
+    with change_survey(survey):
+        survey.delete()

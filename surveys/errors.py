@@ -1,0 +1,23 @@
+"""Refusals, and the JSON form that every error takes."""
+
+from django.http import JsonResponse
+
+
+class Refused(Exception):
+    """An operation that cannot be done. The message is a sentence for the person who asked."""
+
+    def __init__(self, code: str, detail: str, status: int = 409, **extra: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.status = status
+        self.extra = extra
+
+    def as_response(self) -> JsonResponse:
+        return error_response(self.status, self.code, str(self), None, **self.extra)
+
+
+def error_response(
+    status: int, code: str, detail: str, retry_after: int | None = None, **extra: object
+) -> JsonResponse:
+    headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
+    return JsonResponse({"error": code, "detail": detail, **extra}, status=status, headers=headers)

@@ -1,0 +1,16 @@
+from surveys.models.ballot_box import Ballot, Invitation, Receipt, Tally
+from surveys.models.survey import State, Survey
+from surveys.models.team import ApiToken, AuditEntry, Member, Role
+
+__all__ = [
+    "ApiToken",
+    "AuditEntry",
+    "Ballot",
+    "Invitation",
+    "Member",
+    "Receipt",
+    "Role",
+    "State",
+    "Survey",
+    "Tally",
+]

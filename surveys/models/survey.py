@@ -1,0 +1,150 @@
+from datetime import datetime
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from surveys import validators
+from surveys.designs import DESIGNS, Design
+from surveys.questions import Question, clean_questions
+
+MAX_MIN_GROUP = 1000
+LANGUAGES = {
+    "en": "English",
+    "es": "Español",
+    "fr": "Français",
+    "de": "Deutsch",
+    "pt": "Português",
+    "ar": "العربية",
+}
+
+
+class State(models.TextChoices):
+    DRAFT = "draft"
+    SCHEDULED = "scheduled"
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+def find_state(status: str, opens_at: datetime | None, closes_at: datetime | None) -> State:
+    """The clock decides, so a closing time holds even while no worker runs."""
+    now = timezone.now()
+    if status != State.DRAFT and closes_at and closes_at <= now:
+        return State.CLOSED
+    if status == State.OPEN and opens_at and opens_at > now:
+        return State.SCHEDULED
+    return State(status)
+
+
+def make_slug() -> str:
+    """49 random bits, without the characters that are misread from a projector."""
+    return get_random_string(10, "23456789abcdefghjkmnpqrstuvwxyz")
+
+
+class Survey(models.Model):
+    class Results(models.TextChoices):
+        LIVE = "live", "While it is open"
+        AFTER_CLOSE = "after_close", "Only after closing"
+
+    class Access(models.TextChoices):
+        LINK = "link", "Anyone with the link"
+        INVITATION = "invitation", "Invited people, once each"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="surveys")
+
+    # The definition, which opening freezes.
+    slug = models.CharField(
+        max_length=50, unique=True, default=make_slug, validators=[validators.validate_slug]
+    )
+    title = models.CharField(max_length=200, validators=[validators.validate_one_line])
+    questions = models.JSONField(default=list, blank=True)
+    design = models.CharField(
+        max_length=20, default="two-coin", choices=[(name, name) for name in DESIGNS]
+    )
+    min_group = models.PositiveIntegerField(
+        "smallest group",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_MIN_GROUP)],
+    )
+    results = models.CharField(max_length=20, choices=Results, default=Results.LIVE)
+    access = models.CharField(max_length=20, choices=Access, default=Access.LINK)
+    language = models.CharField(max_length=10, choices=LANGUAGES, default="en")
+    introduction = models.TextField(blank=True, max_length=10_000)
+    consent = models.TextField(blank=True, max_length=20_000)
+    own_coins = models.BooleanField(default=True)
+
+    # Arrangements, which can change until closing.
+    opens_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(
+        max_length=64, default="UTC", validators=[validators.validate_time_zone]
+    )
+    contact = models.CharField(max_length=500, blank=True)
+    closing_message = models.TextField(blank=True, max_length=10_000)
+    embed_origins = models.JSONField(
+        default=list, blank=True, validators=[validators.validate_origins]
+    )
+    completion_code = models.CharField(
+        max_length=100, blank=True, validators=[validators.validate_one_line]
+    )
+    completion_url = models.CharField(
+        max_length=500, blank=True, validators=[URLValidator(["http", "https"])]
+    )
+
+    # What the owner last did. `state` adds the clock, so "scheduled" is never stored.
+    status = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    final = models.BooleanField(default=False)
+    invited = models.PositiveIntegerField(default=0)
+    example = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    opened_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(name="min_group_positive", condition=models.Q(min_group__gte=1)),
+            models.CheckConstraint(
+                name="final_only_when_closed",
+                condition=models.Q(final=False) | models.Q(status="closed"),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def clean(self) -> None:
+        try:
+            self.questions = clean_questions(self.questions)
+        except ValidationError as error:
+            raise ValidationError({"questions": error.messages}) from None
+        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
+            raise ValidationError({"closes_at": "The closing time must follow the opening time."})
+
+    @property
+    def state(self) -> State:
+        return find_state(self.status, self.opens_at, self.closes_at)
+
+    @property
+    def url(self) -> str:
+        return f"{settings.BASE_URL}/s/{self.slug}/"
+
+    @property
+    def epsilon_total(self) -> float:
+        return self.get_design().epsilon * len(self.get_private_questions())
+
+    def get_design(self) -> Design:
+        return DESIGNS[self.design]
+
+    def get_questions(self) -> tuple[Question, ...]:
+        return tuple(Question.from_json(item) for item in self.questions)
+
+    def get_private_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.get_questions() if question.private)
+
+    def get_background_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.get_questions() if not question.private)

@@ -1,0 +1,55 @@
+"""Owners and their colleagues: who may act, and what they did."""
+
+from django.conf import settings
+from django.db import models
+from rest_framework_api_key.models import AbstractAPIKey
+
+from surveys.models.survey import Survey
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+
+class Member(models.Model):
+    """A colleague with whom the owner shares a survey."""
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role.choices[:2])
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_role_each", fields=["survey", "user"])]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"
+
+
+class AuditEntry(models.Model):
+    """Something that an owner or colleague did. Responses never appear here."""
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="audit_entries")
+    at = models.DateTimeField(auto_now_add=True)
+    # A name, so that the trail outlives the account. Empty for the schedule.
+    username = models.CharField(max_length=150, blank=True)
+    action = models.CharField(max_length=40)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class ApiToken(AbstractAPIKey):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    read_only = models.BooleanField(default=False)
+
+    class Meta(AbstractAPIKey.Meta):
+        verbose_name = "API token"
+        verbose_name_plural = "API tokens"

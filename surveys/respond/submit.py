@@ -1,0 +1,24 @@
+"""Take a response as JSON."""
+
+from django.http import HttpRequest, JsonResponse
+
+from surveys.casting import cast_ballot
+from surveys.errors import Refused, error_response
+from surveys.submissions import MAX_SUBMISSION_BYTES, Submission
+
+
+def submit(request: HttpRequest, slug: str) -> JsonResponse:
+    if request.method != "POST":
+        response = error_response(405, "method_not_allowed", "Send a response with POST.")
+        response["Allow"] = "POST"
+        return response
+    body = request.read(MAX_SUBMISSION_BYTES + 1)
+    if len(body) > MAX_SUBMISSION_BYTES:
+        return error_response(413, "too_large", "A submission holds at most 16 kB.")
+    try:
+        new = cast_ballot(slug, Submission.from_json(body))
+    except Refused as refusal:
+        return refusal.as_response()
+    return JsonResponse(
+        {"status": "stored" if new else "already_stored"}, status=201 if new else 200
+    )

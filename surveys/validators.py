@@ -1,0 +1,43 @@
+"""Rules for single fields of a survey."""
+
+import re
+import zoneinfo
+from functools import cache
+
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+
+MAX_EMBED_ORIGINS = 20
+# Strict, because an origin is copied into a Content-Security-Policy header.
+_ORIGIN = re.compile(r"https?://[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
+
+validate_slug = RegexValidator(
+    r"\A[a-z0-9][a-z0-9-]*\Z",
+    "Use lower-case letters, digits and hyphens, and start with a letter or digit.",
+)
+validate_one_line = RegexValidator(
+    r"[\x00-\x1f\x7f\x85\u2028\u2029]",
+    "Keep this to one line, with no control characters.",
+    inverse_match=True,
+)
+
+
+@cache
+def list_time_zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in list_time_zones():
+        raise ValidationError(f"{name!r} is not an IANA time zone name such as Europe/Berlin.")
+
+
+def validate_origins(origins: list[str]) -> None:
+    if len(origins) > MAX_EMBED_ORIGINS:
+        raise ValidationError(f"List at most {MAX_EMBED_ORIGINS} sites, not {len(origins)}.")
+    for origin in origins:
+        if not _ORIGIN.fullmatch(origin):
+            raise ValidationError(
+                f"{origin[:80]!r} is not a site's address such as https://intranet.example.org: "
+                "use lower case and leave out any path."
+            )

@@ -1,0 +1,82 @@
+import shutil
+
+import pytest
+from django.contrib.auth.models import User
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import Error, sync_playwright
+
+from surveys.editing import create_survey
+from surveys.lifecycle import open_survey
+from tests.helpers import PASSWORD, QUESTIONS
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+NO_BROWSER = (
+    "No Chromium found. Install your system's chromium package, or run "
+    "`.venv/bin/playwright install --with-deps chromium`."
+)
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner", password=PASSWORD, is_staff=True)
+
+
+@pytest.fixture
+def outsider(db):
+    return User.objects.create_user("outsider", password=PASSWORD, is_staff=True)
+
+
+@pytest.fixture
+def make_draft(owner):
+    def make(**fields):
+        return create_survey(owner, {"title": "Team habits", "questions": QUESTIONS, **fields})
+
+    return make
+
+
+@pytest.fixture
+def make_survey(make_draft, owner):
+    """Make an open survey."""
+
+    def make(**fields):
+        survey = make_draft(**fields)
+        open_survey(survey, owner)
+        return survey
+
+    return make
+
+
+@pytest.fixture
+def survey(make_survey):
+    return make_survey()
+
+
+@pytest.fixture
+def owner_client(client, owner):
+    client.force_login(owner)
+    return client
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium, in which every name under .test leads to this machine and no other resolves."""
+    installed = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
+    rules = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(
+                executable_path=installed,
+                args=[f"--host-resolver-rules={rules}", "--no-proxy-server"],
+            )
+        except Error as error:
+            pytest.skip(f"{NO_BROWSER} ({error.message.splitlines()[0]})")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()

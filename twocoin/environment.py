@@ -1,0 +1,118 @@
+"""Read settings from the environment. A bad one raises one line that names it."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+DEFAULT_BASE_URL = "http://127.0.0.1:8000"
+# `serve` leaves its address in the data folder, so that other commands print links that work.
+ADDRESS_FILE = "address"
+
+
+def read_data_dir() -> Path:
+    given = os.environ.get("TWOCOIN_DATA_DIR")
+    path = Path(given).expanduser().resolve() if given else platformdirs.user_data_path("twocoin")
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"TWOCOIN_DATA_DIR: cannot use {path} as a folder: {error.strerror}."
+        ) from None
+    return path
+
+
+def read_secret_key(data_dir: Path) -> str:
+    if key := os.environ.get("TWOCOIN_SECRET_KEY"):
+        return key
+    path = data_dir / "secret_key"
+    try:
+        if not path.exists():
+            # Linking a finished file lets two first starts agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft:
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"TWOCOIN_DATA_DIR: cannot keep the secret key in {data_dir}: {error.strerror}."
+        ) from None
+
+
+def read_base_url(data_dir: Path) -> str:
+    served = data_dir / ADDRESS_FILE
+    url = os.environ.get("TWOCOIN_BASE_URL") or (served.exists() and served.read_text())
+    url = (url or DEFAULT_BASE_URL).rstrip("/")
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        bare = not (parts.path or parts.query or parts.fragment or parts.username)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and bare:
+            return url.lower()
+    raise ImproperlyConfigured(
+        f"TWOCOIN_BASE_URL must look like https://surveys.example.org, with no path, not {url!r}."
+    )
+
+
+def read_count(name: str, default: int) -> int:
+    text = os.environ.get(name, "").strip() or str(default)
+    if not (text.isascii() and text.isdigit()):
+        raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more, not {text!r}.")
+    return int(text)
+
+
+def read_url(name: str, schemes: tuple[str, ...]) -> str:
+    """The message leaves the value out, since it may hold a password."""
+    url = os.environ.get(name, "")
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if not url or (parts.scheme in schemes and parts.port != 0):
+            return url
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise ImproperlyConfigured(f"{name} must be a valid address that starts with {starts}.")
+
+
+def read_database(data_dir: Path) -> dict[str, Any]:
+    url = read_url("DATABASE_URL", ("postgres", "postgresql", "sqlite"))
+    database: dict[str, Any] = (
+        environ.Env.db_url_config(url)
+        if url
+        else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir / "twocoin.sqlite3")}
+    )
+    database["CONN_MAX_AGE"] = None
+    if database["ENGINE"].endswith("sqlite3"):
+        _create_private_file(Path(database["NAME"]))
+        database["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": (
+                "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+            ),
+        }
+    return database
+
+
+def _create_private_file(path: Path) -> None:
+    """SQLite gives its journal files the permissions of the database file."""
+    try:
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"TWOCOIN_DATA_DIR or DATABASE_URL: cannot create {path}: {error.strerror}."
+        ) from None
+
+
+def read_mail() -> dict[str, Any]:
+    """Django's EMAIL_* settings, or none when no mail server is named."""
+    url = read_url("EMAIL_URL", ("smtp", "smtps", "smtp+tls", "smtp+ssl"))
+    return dict(environ.Env.email_url_config(url)) if url else {}

@@ -1,0 +1,73 @@
+"""Two sides with separate policies: people who answer or read a report, and owners."""
+
+import logging
+import traceback
+from collections.abc import Callable
+
+from django.core.exceptions import SuspiciousOperation
+from django.db import InterfaceError, OperationalError, connection
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.urls import resolve
+
+from surveys.errors import error_response
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+logger = logging.getLogger(__name__)
+
+ANONYMOUS_PREFIXES = ("/s/", "/r/", "/healthz")
+ANONYMOUS_POLICY = "default-src 'none'; frame-ancestors 'none'"
+# Unfold's Alpine.js evaluates strings and sets inline styles.
+ADMIN_POLICY = (
+    "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def serve_anonymous_routes(get_response: Handler) -> Handler:
+    """Call these views directly: past this point lie sessions, users and cookies."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith(ANONYMOUS_PREFIXES):
+            return get_response(request)
+        response = _call_view(request)
+        response.headers.setdefault("Content-Security-Policy", ANONYMOUS_POLICY)
+        response.headers.setdefault("Cache-Control", "no-store")
+        response.headers["Referrer-Policy"] = "no-referrer"
+        return response
+
+    return middleware
+
+
+def _call_view(request: HttpRequest) -> HttpResponseBase:
+    try:
+        request.get_host()
+        view, args, kwargs = resolve(request.path_info)
+        response: HttpResponseBase = view(request, *args, **kwargs)
+    except Http404:
+        return error_response(404, "not_found", "There is nothing at this address.")
+    except SuspiciousOperation as error:
+        return error_response(400, "bad_request", f"Refused: {type(error).__name__}.")
+    except (OperationalError, InterfaceError) as error:
+        _log_without_values(error)
+        connection.close()
+        detail = "The database is unavailable. Try again in a moment."
+        return error_response(503, "unavailable", detail, retry_after=2)
+    except Exception as error:
+        _log_without_values(error)
+        return error_response(500, "server_error", "The server failed. The fault is in its log.")
+    return response
+
+
+def _log_without_values(error: Exception) -> None:
+    """An exception's message can quote an id, a token or answers. Its type and place cannot."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s on an anonymous route\n%s", type(error).__name__, frames)
+
+
+def add_admin_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", ADMIN_POLICY)
+        return response
+
+    return middleware
