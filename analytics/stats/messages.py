@@ -9,4 +9,31 @@ WARNINGS = {
         "Fewer noes arrived than chance alone should have sent. Some people may have said yes "
         "when their coins or die told them to say no, so the true share may be lower than shown."
     ),
+    "too_little_data": "There are too few answers for this analysis.",
+    "too_few_groups": "Fewer than two groups have answers, so there is nothing to compare.",
+    "few_reports": "Some of the counts are very small, so take the test as a rough guide.",
+    "independent_waves": (
+        "The interval of a change treats each wave as a fresh sample of the same population. If "
+        "the same people answered again and mostly stayed as they were, it is a little too wide. "
+        "A change in who answered looks the same as a change in the answers."
+    ),
+    "empty_cell": (
+        "The best estimate is that one combination of answers never occurs. Chance alone often "
+        "causes that, so go by the intervals rather than the single figures."
+    ),
+    "no_variation": (
+        "The best estimate is that everyone would truthfully answer one of the two questions "
+        "alike, so no correlation can be given."
+    ),
+    "on_boundary": (
+        "For some people the model's best guess is a true share at or very near 0% or 100%. Odds "
+        "ratios that involve them cannot be measured and are left out. Fewer or larger groups "
+        "may help."
+    ),
+    "collinear": (
+        "A term never varies, or only repeats what earlier terms say, so its own effect cannot be "
+        "measured. It is left out, and the terms that it repeats include its effect."
+    ),
+    "no_answers": "Nobody in this analysis gave one of the choices, so that choice is left out.",
+    "not_converged": "No best fit was found. Try fewer covariates.",
 }

@@ -1,0 +1,69 @@
+"""What a survey of a given size can show. Plain Python, so that a web request can call it.
+
+Everything here is the normal approximation, and takes any design, `DIRECT` included.
+"""
+
+import math
+from bisect import bisect_left
+from statistics import NormalDist
+
+from analytics.stats.rates import find_critical_value, to_rate
+from surveys.designs import Design
+
+DIRECT = Design(0, 0, "direct")
+
+
+def find_margin(share: float, n: int, design: Design, confidence: float = 0.95) -> float:
+    """Half the width of the interval to expect from `n` answers, if the true share is `share`."""
+    _check_size(n)
+    return find_critical_value(confidence) * math.sqrt(_find_variance(share, design) / n)
+
+
+def find_sample_size(share: float, margin: float, design: Design, confidence: float = 0.95) -> int:
+    """The fewest answers whose margin is at most `margin`."""
+    if not 1e-6 <= margin <= 1:
+        raise ValueError(f"The margin must be between 0.000001 and 1, not {margin:g}.")
+    return max(1, math.ceil(round((find_margin(share, 1, design, confidence) / margin) ** 2, 9)))
+
+
+def find_power(
+    share_a: float, share_b: float, group_size: int, design: Design, confidence: float = 0.95
+) -> float:
+    """The chance that a two-sided test tells apart two groups of `group_size` each."""
+    _check_size(group_size)
+    z = find_critical_value(confidence)
+    gap = abs(share_a - share_b)
+    variance = _find_variance(share_a, design) + _find_variance(share_b, design)
+    if variance == 0:
+        return float(gap > 0)
+    needed = z * math.sqrt(2 * _find_variance((share_a + share_b) / 2, design) / group_size)
+    observed = NormalDist(gap, math.sqrt(variance / group_size))
+    return 1 - observed.cdf(needed) + observed.cdf(-needed)
+
+
+def find_group_size(
+    share_a: float, share_b: float, design: Design, power: float = 0.8, confidence: float = 0.95
+) -> int:
+    """The smallest size of each of two groups that reaches `power`."""
+    if not 0 < power < 1:
+        raise ValueError(f"The power must be between 0 and 1, not {power:g}.")
+    if abs(share_a - share_b) < 1e-6:
+        raise ValueError("The two shares must differ: no group size tells equal shares apart.")
+    return 1 + bisect_left(
+        range(1, 2**62),
+        power,
+        key=lambda size: find_power(share_a, share_b, size, design, confidence),
+    )
+
+
+def _find_variance(share: float, design: Design) -> float:
+    """The variance that one answer brings to the estimate."""
+    if not 0 <= share <= 1:
+        raise ValueError(f"A share must be between 0 and 1, not {share:g}.")
+    rate = to_rate(share, design)
+    return rate * (1 - rate) / design.truthful**2
+
+
+def _check_size(n: int) -> None:
+    if not n >= 1:
+        raise ValueError(f"The number of answers must be at least 1, not {n}.")

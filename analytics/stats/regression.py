@@ -1,0 +1,120 @@
+"""Logistic regression of a private question's true answer on covariates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analytics.stats.binomial import Floats
+from analytics.stats.covariates import (
+    Block,
+    Categorical,
+    Covariate,
+    Matrix,
+    Numeric,
+    NumericBlock,
+    build_block,
+)
+from analytics.stats.logistic import find_covariance_root, fit_logistic
+from analytics.stats.predictions import Prediction, predict_shares
+from analytics.stats.rates import find_critical_value
+from analytics.stats.shares import find_misfit
+from analytics.stats.significance import LikelihoodRatio, compare_fits
+from analytics.stats.terms import Term, read_terms
+from surveys.designs import Design
+
+__all__ = ["Categorical", "Effect", "Numeric", "Regression", "fit_regression"]
+
+MAX_COLUMNS = 1000
+ANSWERS_PER_TERM = 10
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`test` asks whether a covariate adds to the others. A collinear one has no predictions."""
+
+    name: str
+    reference: str | None
+    test: LikelihoodRatio | None
+    predictions: tuple[Prediction, ...]
+
+
+@dataclass(frozen=True)
+class Regression:
+    """Without a fit, `log_likelihood` is None, there are no terms, and `warnings` says why."""
+
+    n: int
+    log_likelihood: float | None = None
+    terms: tuple[Term, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def fit_regression(
+    reports: ArrayLike,
+    covariates: Sequence[Covariate],
+    design: Design,
+    counts: ArrayLike | None = None,
+    confidence: float = 0.95,
+) -> Regression:
+    """Fit rows of 0/1 `reports`, each standing for `counts` people. Nothing may be missing."""
+    z = find_critical_value(confidence)
+    sent, people = _check_rows(reports, counts)
+    n = int(people.sum())
+    intercept = NumericBlock(np.ones(len(sent)))
+    blocks = [intercept, *(build_block(covariate, people) for covariate in covariates)]
+    matrix = Matrix(blocks)
+    if matrix.width > MAX_COLUMNS:
+        raise ValueError(
+            f"A regression takes at most {MAX_COLUMNS:,} levels and numeric covariates in all; "
+            f"this one has {matrix.width - 1:,}."
+        )
+    gram = matrix.cross(people)
+    if n < ANSWERS_PER_TERM * max(1, len(matrix.find_free_columns(gram))):
+        return Regression(n, warnings=("too_little_data",))
+    fit = fit_logistic(matrix, gram, sent, people, design)
+    if not fit.converged:
+        return Regression(n, warnings=("not_converged",))
+    root = find_covariance_root(fit)
+
+    def find_effect(position: int, name: str) -> Effect:
+        block = blocks[position]
+        kept = np.delete(np.arange(matrix.width), matrix.spans[position])
+        without = Matrix([other for other in blocks if other is not block])
+        reduced = fit_logistic(without, gram[np.ix_(kept, kept)], sent, people, design)
+        added = len(fit.free) - len(reduced.free)
+        test = None
+        if added > 0 and reduced.converged:
+            test = compare_fits(fit.log_likelihood, reduced.log_likelihood, added)
+        predictions = predict_shares(position, matrix, fit, root, people, design, confidence)
+        return Effect(
+            name=name,
+            reference=None if isinstance(block, NumericBlock) else block.levels[block.reference],
+            test=test,
+            predictions=tuple(predictions) if added == _count_terms(block, people) else (),
+        )
+
+    terms = tuple(read_terms(covariates, matrix, gram, fit, root, z))
+    trouble = dict.fromkeys(code for term in terms for code in term.warnings)
+    return Regression(
+        n=n,
+        log_likelihood=fit.log_likelihood,
+        terms=terms,
+        effects=tuple(find_effect(i, c.name) for i, c in enumerate(covariates, start=1)),
+        warnings=(*find_misfit(int((people * sent).sum()), n, design), *trouble),
+    )
+
+
+def _check_rows(reports: ArrayLike, counts: ArrayLike | None) -> tuple[Floats, Floats]:
+    sent = np.asarray(reports, dtype=float)
+    people = np.ones_like(sent) if counts is None else np.asarray(counts, dtype=float)
+    if sent.ndim != 1 or not ((sent == 0) | (sent == 1)).all():
+        raise ValueError("Each report must be 0 or 1.")
+    if people.shape != sent.shape or not (np.isfinite(people) & (people >= 0)).all():
+        raise ValueError("Each report needs one count of 0 or more.")
+    return sent, people
+
+
+def _count_terms(block: Block, counts: Floats) -> int:
+    return 1 if isinstance(block, NumericBlock) else int(np.count_nonzero(block.total(counts))) - 1

@@ -1,0 +1,34 @@
+"""Likelihood-ratio tests, and the adjustment that a family of them needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scipy.special import chdtrc
+
+# With fewer reports than this expected in some cell, the chi-squared distribution is a rough guide.
+FEW_REPORTS = 5
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio:
+    statistic: float
+    degrees_of_freedom: int
+    p_value: float
+
+
+def compare_fits(full: float, reduced: float, degrees_of_freedom: int) -> LikelihoodRatio:
+    """Test a model against a special case of it, from their best log-likelihoods."""
+    statistic = max(0.0, 2 * float(full - reduced))
+    p_value = float(chdtrc(degrees_of_freedom, statistic))
+    return LikelihoodRatio(statistic, int(degrees_of_freedom), p_value)
+
+
+def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...]:
+    """Benjamini–Hochberg adjusted values, in order. A None stays None and is not counted."""
+    present = [p_value for p_value in p_values if p_value is not None]
+    if len(present) < 2:
+        return tuple(p_values)
+    from scipy.stats import false_discovery_control  # Slow to import.
+
+    adjusted = iter(false_discovery_control(present))
+    return tuple(None if p_value is None else float(next(adjusted)) for p_value in p_values)
