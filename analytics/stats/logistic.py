@@ -30,9 +30,14 @@ def to_shares(log_odds: Floats) -> Floats:
 
 
 def fit_logistic(
-    matrix: Matrix, gram: Floats, reports: Floats, counts: Floats, design: Design
+    matrix: Matrix,
+    gram: Floats,
+    reports: Floats,
+    counts: Floats,
+    design: Design,
+    start: Floats | None = None,
 ) -> Fit:
-    """Climb from the overall share by damped Newton steps (Levenberg–Marquardt).
+    """Climb by damped Newton steps (Levenberg–Marquardt) from `start`, or the overall share.
 
     The likelihood is not concave, and its top may lie at infinity. The damping bounds how far a
     step moves the fitted log odds, and the climb ends when no step has anything left to gain.
@@ -58,6 +63,8 @@ def fit_logistic(
     overall = clip(to_share(np.average(reports, weights=counts), design), 0.05, 0.95)
     coefficients = np.zeros(matrix.width)
     coefficients[0] = np.log(overall / (1 - overall))
+    if start is not None:
+        coefficients[free] = start[free]
     height, shares, chances = evaluate(coefficients)
     slope, information = differentiate(shares, chances)
     damping = 0.01 * (design.truthful * overall * (1 - overall)) ** 2

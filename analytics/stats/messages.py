@@ -36,4 +36,11 @@ WARNINGS = {
     ),
     "no_answers": "Nobody in this analysis gave one of the choices, so that choice is left out.",
     "not_converged": "No best fit was found. Try fewer covariates.",
+    "empty_stratum": (
+        "A group that is part of the population has no answers, so no weighted share can be given."
+    ),
+    "uneven_weights": (
+        "The people who answered are so unlike the population that weighting costs more than half "
+        "of the sample's worth."
+    ),
 }

@@ -82,7 +82,9 @@ def fit_regression(
         block = blocks[position]
         kept = np.delete(np.arange(matrix.width), matrix.spans[position])
         without = Matrix([other for other in blocks if other is not block])
-        reduced = fit_logistic(without, gram[np.ix_(kept, kept)], sent, people, design)
+        # Start near the full fit, but not so near the boundary that there is no slope to climb.
+        start = np.clip(fit.coefficients[kept], -3, 3)
+        reduced = fit_logistic(without, gram[np.ix_(kept, kept)], sent, people, design, start)
         added = len(fit.free) - len(reduced.free)
         test = None
         if added > 0 and reduced.converged:

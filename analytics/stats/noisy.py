@@ -1,0 +1,83 @@
+"""Estimates from counts that carry discrete Laplace noise, P(k) ∝ exp(−|k| / scale)."""
+
+import math
+from dataclasses import dataclass
+
+from analytics.stats.rates import (
+    Interval,
+    check_confidence,
+    clip,
+    clip_rate,
+    find_critical_value,
+    to_share,
+    to_share_interval,
+)
+from analytics.stats.search import find_edge
+from surveys.designs import Design
+
+
+@dataclass(frozen=True)
+class NoisyCount:
+    estimate: int
+    interval: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class NoisyShare:
+    """`n` is the noisy size of the group. Where noise takes it to 0, the figures are None."""
+
+    n: int
+    estimate: float | None
+    standard_error: float | None
+    interval: Interval | None
+
+
+def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> NoisyCount:
+    """The true count behind one noised count, with an exact interval."""
+    _check_scale(scale)
+    check_confidence(confidence)
+    # The noise exceeds k in size with probability 2 q^(k + 1) / (1 + q), where q = exp(−1 / scale).
+    reach = math.ceil(-scale * math.log((1 - confidence) * (1 + math.exp(-1 / scale)) / 2)) - 1
+    estimate = max(0, int(count))
+    return NoisyCount(estimate, (max(0, estimate - reach), estimate + reach))
+
+
+def estimate_noisy_share(
+    yes: int, no: int, scale: float, design: Design, confidence: float = 0.95
+) -> NoisyShare:
+    """A group's true share from its counts of yes and no reports, each noised on its own.
+
+    At the true rate r, (1 − r) yes − r no has mean 0 and a known spread, part sampling and part
+    noise. The interval holds every rate at which it is no further from 0 than that allows (Fieller).
+    """
+    _check_scale(scale)
+    z = find_critical_value(confidence)
+    n = int(yes + no)
+    if n <= 0:
+        return NoisyShare(0, None, None, None)
+    fitted = clip_rate(yes / n, design)
+    # Laplace tails are heavier than normal ones, so the noise gets its own critical value.
+    noise_z = max(z, -math.log(1 - confidence) / math.sqrt(2))
+
+    def find_deviations(rate: float) -> tuple[float, float]:
+        return math.sqrt(n * rate * (1 - rate)), math.sqrt(2) * scale * math.hypot(rate, 1 - rate)
+
+    def accepts(rate: float) -> bool:
+        sampling, noise = find_deviations(rate)
+        return n * abs(fitted - rate) - 0.5 <= math.hypot(z * sampling, noise_z * noise)
+
+    rates = (
+        find_edge(accepts, fitted, design.forced_yes),
+        find_edge(accepts, fitted, 1 - design.forced_no),
+    )
+    return NoisyShare(
+        n=n,
+        estimate=clip(to_share(yes / n, design)),
+        standard_error=math.hypot(*find_deviations(fitted)) / (n * design.truthful),
+        interval=to_share_interval(rates, design),
+    )
+
+
+def _check_scale(scale: float) -> None:
+    if not 0 < scale < math.inf:
+        raise ValueError(f"The noise scale must be a positive number, not {scale:g}.")

@@ -1,0 +1,131 @@
+"""One check of a finding against a reusable holdout (Thresholdout, by Dwork and others).
+
+Findings differ in precision, so the threshold and the noise are measured in standard errors. Those
+depend on the holdout only through its group sizes. The caller keeps the budget: each check that
+does not agree spends one unit.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from analytics.stats.associations import Table, estimate_association
+from analytics.stats.rates import (
+    Interval,
+    check_counts,
+    clip,
+    clip_rate,
+    find_critical_value,
+    to_rate,
+    to_share,
+)
+from surveys.designs import Design
+
+# Given a scale, one draw from the continuous Laplace distribution around 0.
+Sampler = Callable[[float], float]
+# Yes reports, and all reports.
+Counts = tuple[int, int]
+
+THRESHOLD = 2.0
+NOISE = 0.25
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One figure, between `lowest` and 1, in each half. Never store or show `holdout`."""
+
+    exploration: float
+    holdout: float
+    standard_error: float
+    lowest: float
+
+
+@dataclass(frozen=True)
+class Check:
+    """`estimate` is the exploration figure if the halves agree, else the noised holdout figure."""
+
+    agrees: bool
+    estimate: float
+    interval: Interval
+
+
+def frame_share(exploration: Counts, holdout: Counts, design: Design) -> Finding:
+    """A group's share, from its (yes, n) in each half."""
+    for yes, n in (exploration, holdout):
+        check_counts(yes, n)
+        _check_answered(n)
+    explored, held = (yes / n for yes, n in (exploration, holdout))
+    size = holdout[1]
+    return Finding(
+        exploration=clip(to_share(explored, design)),
+        holdout=clip(to_share(held, design)),
+        standard_error=math.sqrt(_find_variance(explored, size, design) / size) / design.truthful,
+        lowest=0.0,
+    )
+
+
+def frame_difference(group: Finding, reference: Finding) -> Finding:
+    """One group's share minus another's, each from `frame_share`."""
+    return Finding(
+        exploration=group.exploration - reference.exploration,
+        holdout=group.holdout - reference.holdout,
+        standard_error=math.hypot(group.standard_error, reference.standard_error),
+        lowest=-1.0,
+    )
+
+
+def frame_association(exploration: Table, holdout: Table, design: Design) -> Finding:
+    """The correlation of two private questions, from the counts of reports in each half.
+
+    One report can swing a correlation without bound, but not a covariance. So the holdout gives
+    the covariance, and the exploration half the standard deviations that it is divided by.
+    """
+    explored = estimate_association(exploration, design)
+    if explored.table is None or explored.correlation is None:
+        raise ValueError("The exploration half gives no correlation to check.")
+    shares = [explored.table.both + only for only in (explored.table.only_a, explored.table.only_b)]
+    spread = design.truthful**2 * math.sqrt(math.prod(share * (1 - share) for share in shares))
+    n = holdout.neither + holdout.only_a + holdout.only_b + holdout.both
+    _check_answered(n)
+    covariance = (holdout.both * holdout.neither - holdout.only_a * holdout.only_b) / n**2
+    variance = math.prod(_find_variance(to_rate(share, design), n, design) for share in shares)
+    return Finding(
+        exploration=explored.correlation,
+        holdout=clip(covariance / spread, -1),
+        standard_error=math.sqrt(variance / n) / spread,
+        lowest=-1.0,
+    )
+
+
+def check_finding(
+    finding: Finding, threshold: float | None, draw_noise: Sampler, confidence: float = 0.95
+) -> tuple[Check, float]:
+    """Return the answer, and the noisy threshold to keep secret and pass to the next check.
+
+    The first check passes None.
+    """
+    z, unit = find_critical_value(confidence), finding.standard_error
+    if threshold is None:
+        threshold = THRESHOLD + draw_noise(2 * NOISE)
+    gap = abs(finding.holdout - finding.exploration) / unit
+    agrees = bool(gap <= threshold + draw_noise(4 * NOISE))
+    if agrees:
+        # Agreement only says that the figure is within about the threshold of the holdout's.
+        estimate, reach = finding.exploration, z + THRESHOLD
+    else:
+        estimate = clip(finding.holdout + unit * draw_noise(NOISE), finding.lowest)
+        reach = math.hypot(z, NOISE * math.log(1 - confidence))
+        threshold = THRESHOLD + draw_noise(2 * NOISE)
+    low, high = (clip(estimate + side * reach * unit, finding.lowest) for side in (-1, 1))
+    return Check(agrees, estimate, (low, high)), float(threshold)
+
+
+def _find_variance(rate: float, n: float, design: Design) -> float:
+    """Of one report. The floor keeps the noise above what one report can change."""
+    rate = clip_rate(rate, design)
+    return max(rate * (1 - rate), 1 / n)
+
+
+def _check_answered(n: float) -> None:
+    if not n > 0:
+        raise ValueError("A finding can be checked only if both halves have answers to it.")
