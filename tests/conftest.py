@@ -7,7 +7,8 @@ from playwright.sync_api import Error, sync_playwright
 
 from surveys.editing import create_survey
 from surveys.lifecycle import open_survey
-from tests.helpers import PASSWORD, QUESTIONS
+from tests.helpers import PASSWORD, QUESTIONS, api_for
+from tests.instance import Instance
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -59,6 +60,11 @@ def owner_client(client, owner):
     return client
 
 
+@pytest.fixture
+def api(owner):
+    return api_for(owner)
+
+
 @pytest.fixture(scope="session")
 def browser():
     """Chromium, in which every name under .test leads to this machine and no other resolves."""
@@ -80,3 +86,9 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def instance(tmp_path):
+    with Instance(tmp_path) as running:
+        yield running

@@ -1,0 +1,3 @@
+from analytics.models.result import Result
+
+__all__ = ["Result"]

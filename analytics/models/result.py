@@ -1,0 +1,17 @@
+from django.db import models
+
+from surveys.models import Survey
+
+
+class Result(models.Model):
+    """A survey's overall estimates, as a worker last computed them."""
+
+    survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="result")
+    counted = models.PositiveBigIntegerField(default=0)
+    # From a question's key to the fields of its `Share`, for the questions that may be shown.
+    shares = models.JSONField(default=dict)
+    # Whether these come from the closing count.
+    closing = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"result of {self.counted}"

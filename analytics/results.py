@@ -1,0 +1,71 @@
+"""Read a survey's stored results, for the admin and the API alike. Nothing here estimates."""
+
+from dataclasses import dataclass, field
+
+from django.http import Http404
+
+from surveys.counting import RECEIVED
+from surveys.models import Survey
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class QuestionResult:
+    """A figure that may not be shown is None."""
+
+    key: str
+    text: str
+    n: int | None = None
+    yes: int | None = None
+    unbiased_estimate: float | None = None
+    estimate: float | None = None
+    standard_error: float | None = None
+    interval: list[float] | None = None
+    anytime_interval: list[float] | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class DesignResult:
+    name: str
+    forced_yes: float
+    forced_no: float
+    epsilon: float
+
+
+@dataclass(frozen=True)
+class Results:
+    survey: str
+    state: str
+    final: bool
+    received: int
+    counted: int
+    design: DesignResult
+    epsilon_total: float
+    confidence: float
+    questions: list[QuestionResult]
+
+
+def read_results(survey: Survey) -> Results:
+    # One query, so that `final` never comes with the figures of an earlier moment.
+    columns = ("final", RECEIVED, "result__counted", "result__shares")
+    row = Survey.objects.filter(pk=survey.pk).values_list(*columns).first()
+    if row is None:
+        raise Http404("This survey has been deleted.")
+    final, received, counted, shares = row
+    design = survey.get_design()
+    return Results(
+        survey=survey.slug,
+        state="closed" if final else survey.state.value,
+        final=final,
+        received=received,
+        counted=counted or 0,
+        design=DesignResult(design.name, design.forced_yes, design.forced_no, design.epsilon),
+        epsilon_total=survey.epsilon_total,
+        confidence=CONFIDENCE,
+        questions=[
+            QuestionResult(question.key, question.text, **(shares or {}).get(question.key, {}))
+            for question in survey.get_private_questions()
+        ],
+    )

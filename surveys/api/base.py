@@ -1,0 +1,23 @@
+from typing import cast
+
+from django.contrib.auth.models import User
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+
+from surveys.access import get_survey
+from surveys.models import Role, Survey
+
+
+class OwnerView(GenericAPIView[Survey]):
+    """The base of every API view: it knows the token's user and finds their surveys."""
+
+    queryset = Survey.objects.none()  # For the schema, which reads the slug's type from it.
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def get_survey(self, role: Role | None = None) -> Survey:
+        """By default viewers may read, and editors may change."""
+        usual = Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
+        return get_survey(self.user, role or usual, slug=self.kwargs["slug"])

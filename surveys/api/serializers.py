@@ -1,0 +1,50 @@
+"""A survey's JSON form. The rules themselves live in the model and in `surveys.questions`."""
+
+from typing import Any
+
+from django.db import models
+from rest_framework import serializers
+
+from surveys import questions
+from surveys.api.fields import OffsetDateTimeField, StrictSerializer
+from surveys.editing import DEFINITION_FIELDS
+from surveys.models import State, Survey
+from surveys.validators import MAX_EMBED_ORIGINS
+
+
+class QuestionSerializer(StrictSerializer):
+    key = serializers.CharField(required=False, help_text=f"Matches `{questions.KEY_PATTERN}`.")
+    text = serializers.CharField(max_length=questions.MAX_TEXT)
+    kind = serializers.ChoiceField([questions.PRIVATE, questions.BACKGROUND], required=False)
+    required = serializers.BooleanField(required=False)  # type: ignore[assignment]
+    choices = serializers.ListField(
+        child=serializers.CharField(max_length=questions.MAX_CHOICE_TEXT),
+        max_length=questions.MAX_CHOICES,
+        required=False,
+    )
+
+
+class SurveySerializer(StrictSerializer, serializers.ModelSerializer[Survey]):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.DateTimeField: OffsetDateTimeField,
+    }
+
+    questions = QuestionSerializer(many=True, required=False, max_length=questions.MAX_QUESTIONS)  # type: ignore[call-arg]
+    embed_origins = serializers.ListField(
+        child=serializers.CharField(), max_length=MAX_EMBED_ORIGINS, required=False
+    )
+    state = serializers.ChoiceField(State.values, read_only=True)
+    url = serializers.URLField(read_only=True, help_text="Where respondents answer.")
+
+    class Meta:
+        model = Survey
+        read_only_fields = ("final", "example", "created_at", "opened_at", "closed_at")
+        fields = (*DEFINITION_FIELDS, "state", "url", *read_only_fields)
+
+
+def read_definition(data: object, survey: Survey | None = None) -> dict[str, Any]:
+    """The fields that `data` sets: for a new survey, or as changes to `survey`."""
+    serializer = SurveySerializer(survey, data=data, partial=survey is not None)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

@@ -1,0 +1,79 @@
+"""Surveys and their lifecycle."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from surveys.access import list_surveys
+from surveys.api.base import OwnerView
+from surveys.api.serializers import SurveySerializer, read_definition
+from surveys.editing import copy_survey, create_survey, delete_survey, edit_survey
+from surveys.lifecycle import close_survey, open_survey, pause_survey
+from surveys.models import Role
+
+
+class SurveyView(OwnerView):
+    serializer_class = SurveySerializer
+
+
+class SurveyList(SurveyView):
+    @extend_schema(operation_id="surveys_list", responses=SurveySerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Your surveys and those shared with you, newest first."""
+        page = self.paginate_queryset(list_surveys(self.user))
+        return self.get_paginated_response(SurveySerializer(page, many=True).data)
+
+    @extend_schema(responses={201: SurveySerializer})
+    def post(self, request: Request) -> Response:
+        """Create a draft."""
+        survey = create_survey(self.user, read_definition(request.data))
+        return Response(SurveySerializer(survey).data, status=201)
+
+
+class SurveyDetail(SurveyView):
+    def get(self, request: Request, slug: str) -> Response:
+        """The definition, in the form that creating a survey takes."""
+        return Response(SurveySerializer(self.get_survey()).data)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change fields. After opening, a change to a frozen one is refused with 409."""
+        survey = self.get_survey()
+        edit_survey(survey, self.user, read_definition(request.data, survey))
+        return Response(SurveySerializer(survey).data)
+
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete the survey with all its responses and results."""
+        delete_survey(self.get_survey(Role.OWNER))
+        return Response(status=204)
+
+
+@extend_schema(request=None)
+class OpenSurvey(SurveyView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Freeze a draft and take responses, or resume after a pause."""
+        open_survey(survey := self.get_survey(), self.user)
+        return Response(SurveySerializer(survey).data)
+
+
+@extend_schema(request=None)
+class PauseSurvey(SurveyView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Stop taking responses for now."""
+        pause_survey(survey := self.get_survey(), self.user)
+        return Response(SurveySerializer(survey).data)
+
+
+@extend_schema(request=None)
+class CloseSurvey(SurveyView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Close for good. Poll the results until `final` is true."""
+        close_survey(survey := self.get_survey(), self.user)
+        return Response(SurveySerializer(survey).data)
+
+
+@extend_schema(request=None, responses={201: SurveySerializer})
+class CopySurvey(SurveyView):
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a draft of your own from the survey."""
+        copy = copy_survey(self.get_survey(Role.VIEWER), self.user)
+        return Response(SurveySerializer(copy).data, status=201)

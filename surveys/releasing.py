@@ -1,0 +1,56 @@
+"""When the live counts of a private question may move.
+
+Skips can leave a question with fewer answers than ballots. So that no change gives away a few
+people's reports, its counts move by at least `min_group` answers and leave at least as many for the
+next step, which may be the closing one.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Counts(NamedTuple):
+    n: int
+    yes: int
+
+
+NOTHING = Counts(0, 0)
+
+
+@dataclass(frozen=True)
+class Release:
+    """`shown` is what owners see. `held` is a later count that waits for answers behind it."""
+
+    shown: Counts = NOTHING
+    held: Counts = NOTHING
+
+    @classmethod
+    def from_json(cls, item: dict[str, Any]) -> "Release":
+        return cls(**{name: Counts(*counts) for name, counts in item.items()})
+
+    def advance(self, counted: Counts, waiting: int, min_group: int) -> "Release":
+        """After a count of an open survey that left `waiting` answers in the box."""
+        reserve = find_reserve(min_group)
+        shown = self.shown
+        for candidate in (counted, self.held):
+            behind = counted.n + waiting - candidate.n
+            if candidate.n - self.shown.n >= min_group and behind >= reserve:
+                shown = candidate
+                break
+        # Without `held`, a question that many skip would hardly ever have enough answers waiting.
+        return Release(shown, self.held if self.held.n - shown.n >= min_group else counted)
+
+    @classmethod
+    def at_closing(cls, counted: Counts, min_group: int) -> "Release":
+        """It depends on the tally alone, so nothing is left of the order of arrival."""
+        return cls(counted if counted.n >= min_group else NOTHING)
+
+
+def find_reserve(min_group: int) -> int:
+    """How many ballots stay behind, among which the closing step hides."""
+    return min_group if min_group > 1 else 0
+
+
+def find_threshold(counted: int, min_group: int) -> int:
+    """How many ballots must wait before a count. The 1% keeps the total work linear."""
+    return max(min_group, -(-counted // 100)) + find_reserve(min_group)
