@@ -119,7 +119,7 @@ def _read_sheet(sheet: "ReadOnlyWorksheet", allowance: _Allowance) -> Iterator[l
     # The size that a sheet claims may be too small, which would lose rows, or enormous.
     sheet.reset_dimensions()
     try:
-        for values in sheet.iter_rows(values_only=True):
+        for values in sheet.values:
             cells = ["" if value is None else _format_value(value) for value in values]
             allowance.spend(cells)
             yield cells

@@ -1,0 +1,62 @@
+"""`twocoin analyze`."""
+
+import argparse
+import io
+import json
+import os
+import sys
+
+from analytics.offline.arguments import UsageError, build_parser, choose_design, choose_grouping
+from surveys.tables import make_inert
+
+
+def main(argv: list[str]) -> int:
+    """Exits with 1 if the file cannot be used, and with 2 if the command line is wrong."""
+    try:
+        options = build_parser().parse_args(argv)
+        output = _analyze(options)
+    except UsageError as error:
+        return _fail(str(error), status=2)
+    except OSError as error:
+        return _fail(f"{options.file}: {error.strerror}.")
+    except ValueError as error:
+        return _fail(f"{options.file}: {error}")
+    except MemoryError:
+        return _fail(f"{options.file}: There is not enough memory to analyse this file.")
+    except KeyboardInterrupt:
+        return 130
+    return _print(output)
+
+
+def _analyze(options: argparse.Namespace) -> str:
+    design, by = choose_design(options), choose_grouping(options)
+    # Imported late, so that --help and a mistyped flag do not wait for SciPy.
+    from analytics.offline.analysis import analyze_file
+    from analytics.offline.report import write_report
+    from analytics.offline.results import describe_analysis
+
+    analysis = analyze_file(
+        options.file, options.answer, design, by=by, regress=options.regress, yes=options.yes
+    )
+    if options.json:
+        return json.dumps(describe_analysis(analysis), indent=2, allow_nan=False)
+    return write_report(analysis)
+
+
+def _print(output: str) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        print(output, flush=True)
+    except OSError as error:
+        # Or Python would fail again, with a traceback, when it flushes on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 1
+        return _fail(f"The results could not be written: {error.strerror}.")
+    return 0
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"twocoin analyze: {make_inert(message)}", file=sys.stderr)
+    return status

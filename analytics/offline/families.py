@@ -1,0 +1,48 @@
+"""Gives each test a p-value adjusted over its family: the tests of its kind in one analysis."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from analytics.offline.results import AdjustedTest
+from analytics.stats.associations import Association
+from analytics.stats.groups import Breakdown
+from analytics.stats.regression import Regression
+from analytics.stats.significance import LikelihoodRatio, adjust_p_values
+
+
+def adjust_breakdowns(breakdowns: Sequence[Breakdown]) -> list[Breakdown]:
+    overall = _adjust([breakdown.test for breakdown in breakdowns])
+    pairwise = _adjust([d.test for breakdown in breakdowns for d in breakdown.differences])
+    return [
+        replace(
+            breakdown,
+            test=next(overall),
+            differences=tuple(
+                replace(difference, test=next(pairwise) or difference.test)
+                for difference in breakdown.differences
+            ),
+        )
+        for breakdown in breakdowns
+    ]
+
+
+def adjust_regressions(regressions: Sequence[Regression]) -> list[Regression]:
+    tests = _adjust([effect.test for regression in regressions for effect in regression.effects])
+    return [
+        replace(fit, effects=tuple(replace(effect, test=next(tests)) for effect in fit.effects))
+        for fit in regressions
+    ]
+
+
+def adjust_associations(associations: Sequence[Association]) -> list[Association]:
+    tests = _adjust([association.test for association in associations])
+    return [replace(association, test=next(tests)) for association in associations]
+
+
+def _adjust(tests: Sequence[LikelihoodRatio | None]) -> Iterator[AdjustedTest | None]:
+    adjusted = adjust_p_values([test.p_value if test else None for test in tests])
+    for test, p_value in zip(tests, adjusted, strict=True):
+        if test is None or p_value is None:
+            yield None
+        else:
+            yield AdjustedTest(**vars(test), adjusted_p_value=p_value)

@@ -1,0 +1,223 @@
+"""An analysis for people to read: first a sentence, then the figures behind it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from analytics.offline.layout import (
+    NOTHING,
+    format_figure,
+    format_interval,
+    format_p_values,
+    write_heading,
+    write_paragraph,
+    write_table,
+)
+from analytics.offline.results import CONFIDENCE, AdjustedTest, Analysis, Pair
+from analytics.stats.groups import Breakdown
+from analytics.stats.messages import WARNINGS
+from analytics.stats.regression import Regression
+from analytics.stats.shares import Share
+from analytics.stats.significance import LikelihoodRatio
+from analytics.stats.terms import Term
+from surveys.designs import format_epsilon
+from surveys.tables import quote, quote_all
+
+_INTERVAL = f"{CONFIDENCE:.0%} interval"
+_SHARE_HEADER = ["answers", "said yes", "true share", _INTERVAL]
+_TEST_HEADER = ["p", "adjusted p"]
+
+
+def write_report(analysis: Analysis) -> str:
+    blocks = [*_introduce(analysis)]
+    for question in analysis.questions:
+        blocks += _report_share(question.key, question.share, analysis.rows)
+        if question.breakdown and analysis.by:
+            blocks.append(write_heading(f"{question.key} by {analysis.by}", "-"))
+            blocks += _report_breakdown(question.breakdown, analysis.by, analysis.rows)
+        if question.regression:
+            blocks.append(write_heading(f"Logistic regression of {question.key}", "-"))
+            blocks += _report_regression(question.regression, analysis.rows)
+    for pair in analysis.pairs:
+        blocks += _report_pair(pair, analysis.rows)
+    if analysis.pairs or any(q.breakdown or q.regression for q in analysis.questions):
+        blocks.append(
+            write_paragraph(
+                "Adjusted p allows for all the tests of its kind above (Benjamini-Hochberg).",
+                f'"Evidence" means that it is below {1 - CONFIDENCE:.2f}.',
+            )
+        )
+    return "\n\n".join(filter(None, blocks))
+
+
+def _introduce(analysis: Analysis) -> Iterator[str]:
+    design = analysis.design
+    yes, no = (_format_chance(chance) for chance in (design.forced_yes, design.forced_no))
+    deniable = design.forced_yes and design.forced_no
+    epsilon = format_epsilon(design.epsilon) if deniable else "unbounded"
+    yield write_paragraph(
+        f"Design: {design.name} (forced yes {yes}, forced no {no}, epsilon {epsilon}).",
+        f"Rows read: {analysis.rows:,}.",
+    )
+    yield "\n".join(map(write_paragraph, analysis.notes))
+
+
+def _report_share(key: str, share: Share, rows: int) -> Iterator[str]:
+    yield write_heading(key, "=")
+    between = format_interval(share.interval, ".1%").replace(" to ", " and ")
+    yield write_paragraph(
+        f"Between {between} would truthfully say yes.",
+        f"The best estimate is {format_figure(share.estimate, '.1%')}.",
+        _count_left_out(share.n, rows),
+    )
+    error = format_figure(share.standard_error, ".1%")
+    yield write_table(["", *_SHARE_HEADER, "std. error"], [[*_list_share("all", share), error]])
+    yield from _warn(share.warnings)
+
+
+def _report_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]:
+    groups, differences = breakdown.groups, breakdown.differences
+    yield write_paragraph(
+        _judge(breakdown.test, "the true share differs between the groups"),
+        _count_left_out(sum(group.n for group in groups), rows),
+    )
+    yield write_table([by, *_SHARE_HEADER], [_list_share(group.label, group) for group in groups])
+    if differences:
+        yield write_table(
+            [
+                f"compared with {quote(differences[0].reference)}",
+                "points",
+                _INTERVAL,
+                *_TEST_HEADER,
+            ],
+            [
+                [
+                    difference.label,
+                    f"{100 * difference.estimate:+.1f}",
+                    " to ".join(f"{100 * end:+.1f}" for end in difference.interval),
+                    *format_p_values(difference.test),
+                ]
+                for difference in differences
+            ],
+        )
+    yield from _warn(breakdown.warnings, [(group.label, group.warnings) for group in groups])
+
+
+def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
+    linked = [effect.name for effect in fit.effects if _is_evidence(effect.test)]
+    verdict = (
+        f"There is evidence that the true answer goes with {quote_all(linked)}"
+        if linked
+        else "There is no clear evidence that the true answer goes with any covariate"
+    )
+    tested = any(effect.test for effect in fit.effects)
+    allowing = ", allowing for the others" if len(fit.effects) > 1 else ""
+    yield write_paragraph(f"{verdict}{allowing}." if tested else "", _count_left_out(fit.n, rows))
+    if fit.terms:
+        header = ["term", "coefficient", "std. error", "odds ratio", _INTERVAL]
+        yield write_table(header, [_list_term(term) for term in fit.terms])
+        yield write_table(
+            ["covariate", "reference", "chi-squared", "df", *_TEST_HEADER],
+            [[e.name, e.reference or NOTHING, *_list_test(e.test)] for e in fit.effects],
+        )
+    if predictions := [
+        [
+            f"{effect.name}={p.value if isinstance(p.value, str) else format(p.value, '.10g')}",
+            format_figure(p.estimate, ".1%"),
+            format_interval(p.interval, ".1%"),
+        ]
+        for effect in fit.effects
+        for p in effect.predictions
+    ]:
+        yield write_table(["if everyone had", "true share", _INTERVAL], predictions)
+    if fit.log_likelihood is not None:
+        yield write_paragraph(f"Rows used: {fit.n:,}. Log-likelihood: {fit.log_likelihood:.4f}.")
+    yield from _warn(fit.warnings, [(term.name, term.warnings) for term in fit.terms])
+
+
+def _report_pair(pair: Pair, rows: int) -> Iterator[str]:
+    found = pair.association
+    yield write_heading(f"{pair.a} and {pair.b}", "=")
+    yield write_paragraph(
+        _judge(found.test, "the two true answers are related"), _count_left_out(found.n, rows)
+    )
+    if found.table and found.a_given_b and found.b_given_a:
+        figures = [
+            ("correlation", found.correlation, found.interval, ".2f"),
+            *(
+                (f"{trait}, among those with {given}", share.estimate, share.interval, ".1%")
+                for trait, given, share in (
+                    (pair.a, pair.b, found.a_given_b),
+                    (pair.b, pair.a, found.b_given_a),
+                )
+            ),
+        ]
+        yield write_table(
+            ["", "estimate", _INTERVAL],
+            [[name, format_figure(x, s), format_interval(ends, s)] for name, x, ends, s in figures],
+        )
+        yield write_table(
+            ["true shares", f"{pair.b}: no", f"{pair.b}: yes"],
+            [
+                [f"{pair.a}: no", f"{found.table.neither:.1%}", f"{found.table.only_b:.1%}"],
+                [f"{pair.a}: yes", f"{found.table.only_a:.1%}", f"{found.table.both:.1%}"],
+            ],
+        )
+    yield from _warn(found.warnings)
+
+
+def _list_share(label: str, share: Share) -> list[str]:
+    estimate = format_figure(share.estimate, ".1%")
+    return [
+        label,
+        f"{share.n:,}",
+        f"{share.yes:,}",
+        estimate,
+        format_interval(share.interval, ".1%"),
+    ]
+
+
+def _list_term(term: Term) -> list[str]:
+    return [
+        term.name,
+        format_figure(term.coefficient, "#.4g"),
+        format_figure(term.standard_error, "#.4g"),
+        format_figure(term.odds_ratio, "#.4g"),
+        format_interval(term.odds_ratio_interval, "#.4g"),
+    ]
+
+
+def _list_test(test: LikelihoodRatio | None) -> list[str]:
+    figures = [f"{test.statistic:.2f}", str(test.degrees_of_freedom)] if test else [NOTHING] * 2
+    return [*figures, *format_p_values(test)]
+
+
+def _is_evidence(test: LikelihoodRatio | None) -> bool:
+    return isinstance(test, AdjustedTest) and test.adjusted_p_value < 1 - CONFIDENCE
+
+
+def _judge(test: LikelihoodRatio | None, claim: str) -> str:
+    if test is None:
+        return ""
+    statistic, freedom, p_value, adjusted = _list_test(test)
+    return (
+        f"There is {'' if _is_evidence(test) else 'no clear '}evidence that {claim} "
+        f"(chi-squared {statistic} on {freedom} df, p {p_value}, adjusted p {adjusted})."
+    )
+
+
+def _count_left_out(used: int, rows: int) -> str:
+    return f"Rows left out for missing values: {rows - used:,} of {rows:,}." if used < rows else ""
+
+
+def _warn(codes: Sequence[str], parts: Sequence[tuple[str, Sequence[str]]] = ()) -> Iterator[str]:
+    """Each warning once, with the names of the groups or terms that it is about."""
+    for code in dict.fromkeys([*codes, *(code for _, own in parts for code in own)]):
+        names = [name for name, own in parts if code in own]
+        yield write_paragraph(
+            f"Warning{f' for {quote_all(names)}' if names else ''}:", WARNINGS[code]
+        )
+
+
+def _format_chance(chance: float) -> str:
+    fraction = Fraction(chance).limit_denominator(100)
+    return str(fraction) if float(fraction) == chance else f"{chance:g}"

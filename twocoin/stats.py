@@ -1,0 +1,26 @@
+"""Twocoin's statistics for your own scripts, with no server, database or Django settings.
+
+These names keep working in later releases. The modules that they come from may change.
+"""
+
+from analytics.offline.analysis import analyze_file
+from analytics.stats.associations import Table, estimate_association
+from analytics.stats.groups import compare_groups
+from analytics.stats.regression import Categorical, Numeric, fit_regression
+from analytics.stats.shares import estimate_share
+from surveys.designs import DIE, THREE_COIN, TWO_COIN, Design
+
+__all__ = [
+    "DIE",
+    "THREE_COIN",
+    "TWO_COIN",
+    "Categorical",
+    "Design",
+    "Numeric",
+    "Table",
+    "analyze_file",
+    "compare_groups",
+    "estimate_association",
+    "estimate_share",
+    "fit_regression",
+]
