@@ -8,7 +8,7 @@ from analytics.stats.binomial import Floats, Numbers, log_likelihood
 from analytics.stats.pairs import find_profile_intervals, fit_table, score_table
 from analytics.stats.rates import Interval, clip, clip_rate
 from analytics.stats.shares import find_misfit
-from analytics.stats.significance import FEW_REPORTS, LikelihoodRatio, compare_fits
+from analytics.stats.significance import FEW_REPORTS, LikelihoodRatio, judge_gain
 from surveys.designs import Design
 
 
@@ -81,7 +81,7 @@ def estimate_association(reports: Table, design: Design, confidence: float = 0.9
         interval=_tidy(correlations, correlation, lowest=-1),
         a_given_b=_condition(both, b, a_given_b),
         b_given_a=_condition(both, a, b_given_a),
-        test=compare_fits(score_table(table, counts, design), independent, 1),
+        test=judge_gain(score_table(table, counts, design) - independent, 1),
         warnings=tuple(dict.fromkeys(warnings)),
     )
 

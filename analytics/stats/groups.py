@@ -10,7 +10,7 @@ from analytics.stats.binomial import log_likelihood
 from analytics.stats.rates import Interval, clip_rate
 from analytics.stats.search import find_edge
 from analytics.stats.shares import Share, estimate_share
-from analytics.stats.significance import FEW_REPORTS, LikelihoodRatio, compare_fits
+from analytics.stats.significance import FEW_REPORTS, LikelihoodRatio, judge_gain
 from surveys.designs import Design
 
 
@@ -119,4 +119,4 @@ def _test_equality(groups: Sequence[tuple[Group, Design]]) -> LikelihoodRatio:
     common = find_edge(rises_at, 1e-12, 1 - 1e-12, steps=40)
     apart = log_likelihood(yes, n, np.clip(yes / n, forced_yes, forced_yes + truthful))
     together = log_likelihood(yes, n, forced_yes + truthful * common)
-    return compare_fits(apart.sum(), together.sum(), len(groups) - 1)
+    return judge_gain((apart - together).sum(), len(groups) - 1)

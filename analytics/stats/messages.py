@@ -30,6 +30,10 @@ WARNINGS = {
         "ratios that involve them cannot be measured and are left out. Fewer or larger groups "
         "may help."
     ),
+    "weak_signal": (
+        "The true share is too close to 0% or 100% for this many answers to support this many "
+        "terms. The tests are made more cautious; take the odds ratios as a rough guide."
+    ),
     "collinear": (
         "A term never varies, or only repeats what earlier terms say, so its own effect cannot be "
         "measured. It is left out, and the terms that it repeats include its effect."

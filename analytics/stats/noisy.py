@@ -48,7 +48,7 @@ def estimate_noisy_share(
     """A group's true share from its counts of yes and no reports, each noised on its own.
 
     At the true rate r, (1 − r) yes − r no has mean 0 and a known spread, part sampling and part
-    noise. The interval holds every rate at which it is no further from 0 than that allows (Fieller).
+    noise. The interval holds every rate that leaves it within that spread (Fieller's method).
     """
     _check_scale(scale)
     z = find_critical_value(confidence)

@@ -16,11 +16,17 @@ from analytics.stats.covariates import (
     NumericBlock,
     build_block,
 )
-from analytics.stats.logistic import find_covariance_root, fit_logistic
+from analytics.stats.logistic import (
+    Sample,
+    find_covariance_root,
+    fit_logistic,
+    measure_linear_gain,
+    refit_without,
+)
 from analytics.stats.predictions import Prediction, predict_shares
-from analytics.stats.rates import find_critical_value
-from analytics.stats.shares import find_misfit
-from analytics.stats.significance import LikelihoodRatio, compare_fits
+from analytics.stats.rates import find_critical_value, to_share
+from analytics.stats.shares import find_misfit, find_standard_error
+from analytics.stats.significance import LikelihoodRatio, judge_gain
 from analytics.stats.terms import Term, read_terms
 from surveys.designs import Design
 
@@ -28,6 +34,7 @@ __all__ = ["Categorical", "Effect", "Numeric", "Regression", "fit_regression"]
 
 MAX_COLUMNS = 1000
 ANSWERS_PER_TERM = 10
+CLEAR_ERRORS = 4
 
 
 @dataclass(frozen=True)
@@ -73,38 +80,45 @@ def fit_regression(
     gram = matrix.cross(people)
     if n < ANSWERS_PER_TERM * max(1, len(matrix.find_free_columns(gram))):
         return Regression(n, warnings=("too_little_data",))
-    fit = fit_logistic(matrix, gram, sent, people, design)
-    if not fit.converged:
+    sample = Sample(sent, people, design)
+    fit = fit_logistic(matrix, gram, sample)
+    if fit is None:
         return Regression(n, warnings=("not_converged",))
     root = find_covariance_root(fit)
+    terms = tuple(read_terms(covariates, matrix, gram, fit, root, z))
+    yes = int((people * sent).sum())
+    warnings = [*find_misfit(yes, n, design), *(code for term in terms for code in term.warnings)]
+    if _is_near_boundary(yes, n, len(fit.free), design):
+        warnings.append("weak_signal")
+    weak = "weak_signal" in warnings or "on_boundary" in warnings
 
     def find_effect(position: int, name: str) -> Effect:
         block = blocks[position]
-        kept = np.delete(np.arange(matrix.width), matrix.spans[position])
-        without = Matrix([other for other in blocks if other is not block])
-        # Start near the full fit, but not so near the boundary that there is no slope to climb.
-        start = np.clip(fit.coefficients[kept], -3, 3)
-        reduced = fit_logistic(without, gram[np.ix_(kept, kept)], sent, people, design, start)
+        reference = None if isinstance(block, NumericBlock) else block.levels[block.reference]
+        reduced = refit_without(position, matrix, gram, sample, fit)
+        if reduced is None:
+            return Effect(name, reference, None, ())
         added = len(fit.free) - len(reduced.free)
-        test = None
-        if added > 0 and reduced.converged:
-            test = compare_fits(fit.log_likelihood, reduced.log_likelihood, added)
+        gain = fit.log_likelihood - reduced.log_likelihood
+        if weak:
+            # With little signal, a steep logistic curve can single out whoever reported yes by
+            # chance, and the test alone raises false alarms in up to a third of surveys.
+            gain = min(gain, measure_linear_gain(position, matrix, gram, sample, fit, reduced))
+        test = judge_gain(gain, added) if added else None
         predictions = predict_shares(position, matrix, fit, root, people, design, confidence)
         return Effect(
             name=name,
-            reference=None if isinstance(block, NumericBlock) else block.levels[block.reference],
+            reference=reference,
             test=test,
             predictions=tuple(predictions) if added == _count_terms(block, people) else (),
         )
 
-    terms = tuple(read_terms(covariates, matrix, gram, fit, root, z))
-    trouble = dict.fromkeys(code for term in terms for code in term.warnings)
     return Regression(
         n=n,
         log_likelihood=fit.log_likelihood,
         terms=terms,
         effects=tuple(find_effect(i, c.name) for i, c in enumerate(covariates, start=1)),
-        warnings=(*find_misfit(int((people * sent).sum()), n, design), *trouble),
+        warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
@@ -116,6 +130,14 @@ def _check_rows(reports: ArrayLike, counts: ArrayLike | None) -> tuple[Floats, F
     if people.shape != sent.shape or not (np.isfinite(people) & (people >= 0)).all():
         raise ValueError("Each report needs one count of 0 or more.")
     return sent, people
+
+
+def _is_near_boundary(yes: int, n: int, terms: int, design: Design) -> bool:
+    """Whether one term's part of the sample could not tell the overall share from 0 or 1."""
+    share = to_share(yes / n, design)
+    return min(share, 1 - share) <= CLEAR_ERRORS * find_standard_error(
+        yes / terms, n / terms, design
+    )
 
 
 def _count_terms(block: Block, counts: Floats) -> int:

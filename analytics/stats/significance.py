@@ -16,9 +16,9 @@ class LikelihoodRatio:
     p_value: float
 
 
-def compare_fits(full: float, reduced: float, degrees_of_freedom: int) -> LikelihoodRatio:
-    """Test a model against a special case of it, from their best log-likelihoods."""
-    statistic = max(0.0, 2 * float(full - reduced))
+def judge_gain(gain: float, degrees_of_freedom: int) -> LikelihoodRatio:
+    """Test a model against a special case of it, from the log-likelihood that it gains."""
+    statistic = max(0.0, 2 * float(gain))
     p_value = float(chdtrc(degrees_of_freedom, statistic))
     return LikelihoodRatio(statistic, int(degrees_of_freedom), p_value)
 
