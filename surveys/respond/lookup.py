@@ -1,0 +1,47 @@
+"""Find a survey with one plain query, and keep its rendered pages until its row changes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from django.db import connection
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from surveys.models import State, Survey
+from surveys.respond.documents import Document
+
+MAX_CACHED_SURVEYS = 128
+# The ORM would take longer to build this query than the rest of the request takes.
+_SELECT_ROW = f"SELECT * FROM {Survey._meta.db_table} WHERE slug = %s AND status <> %s"
+
+
+@dataclass(frozen=True)
+class CachedSurvey:
+    row: tuple[object, ...]
+    survey: Survey
+    pages: dict[Hashable, Document] = field(default_factory=dict)
+
+
+_cache: dict[str, CachedSurvey] = {}
+
+
+def find_cached_survey(slug: str) -> CachedSurvey:
+    with connection.cursor() as cursor:
+        cursor.execute(_SELECT_ROW, [slug, State.DRAFT.value])
+        row = cursor.fetchone()
+    if row is None:
+        _cache.pop(slug, None)
+        raise Http404
+    cached = _cache.get(slug)
+    if cached is None or cached.row != row:
+        if len(_cache) >= MAX_CACHED_SURVEYS:
+            _cache.clear()
+        survey = get_object_or_404(Survey.objects.exclude(status=State.DRAFT), slug=slug)
+        cached = _cache[slug] = CachedSurvey(row, survey)
+    return cached
+
+
+def recall_survey(slug: str) -> Survey | None:
+    """The survey as last seen, for when the database cannot be asked."""
+    cached = _cache.get(slug)
+    return cached.survey if cached else None

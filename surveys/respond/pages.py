@@ -1,0 +1,65 @@
+"""The survey and the page for checking its randomizer. Both are the same for everyone."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from surveys.models import State, Survey
+from surveys.respond.assets import load_assets
+from surveys.respond.completion import find_completion
+from surveys.respond.documents import Document
+from surveys.respond.lookup import find_cached_survey
+from surveys.respond.rendering import render_survey_page
+
+_SURVEY_SCRIPTS = ("randomizer", "questions", "memory", "delivery", "views", "survey")
+
+
+def render_survey(survey: Survey, state: State, preview: bool = False) -> Document:
+    """Even a closed survey has its script, to settle a response that waits in the browser."""
+    completion = find_completion(survey)
+    context = {
+        "state": state,
+        # A slug can be used again after a deletion, by a survey that this browser has not answered.
+        "memory": f"twocoin:{survey.slug}:{survey.created_at.timestamp():.0f}",
+        "panel": completion is not None,
+        "completion": completion if preview else None,
+    }
+    scripts = [*_SURVEY_SCRIPTS, "practice"] if state == State.OPEN else _SURVEY_SCRIPTS
+    return render_survey_page(
+        survey, "survey", context, preview=preview, scripts=scripts, allow=["connect-src"]
+    )
+
+
+def render_check(survey: Survey, state: State, preview: bool = False) -> Document:
+    randomizer = load_assets()["randomizer.js"]
+    design = survey.get_design()
+    context = {
+        "state": state,
+        "randomizer": randomizer,
+        "source": randomizer.document.plain.decode(),
+        "expected": [(1, 100 * (1 - design.forced_no)), (0, 100 * design.forced_yes)],
+    }
+    return render_survey_page(
+        survey, "check", context, preview=preview, scripts=["randomizer", "check"]
+    )
+
+
+@require_safe
+def show_survey(request: HttpRequest, slug: str) -> HttpResponse:
+    return _serve_cached(request, slug, render_survey)
+
+
+@require_safe
+def show_check(request: HttpRequest, slug: str) -> HttpResponse:
+    return _serve_cached(request, slug, render_check)
+
+
+def _serve_cached(
+    request: HttpRequest, slug: str, render: Callable[[Survey, State], Document]
+) -> HttpResponse:
+    cached = find_cached_survey(slug)
+    state = cached.survey.state
+    if (render, state) not in cached.pages:
+        cached.pages[render, state] = render(cached.survey, state)
+    return cached.pages[render, state].serve(request)

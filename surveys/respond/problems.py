@@ -1,0 +1,51 @@
+"""Turn an error into a page, wherever a person will see it and not a script."""
+
+import re
+
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.utils import translation
+
+from surveys.models.survey import LANGUAGES
+from surveys.respond.lookup import recall_survey
+from surveys.respond.own_coins import read_form
+from surveys.respond.rendering import render_page
+
+# As typed from a projector or cut from a sentence: any case, no final slash, a full stop.
+_TYPED_LINK = re.compile(r"/s/+([a-z0-9-]+)(/own-coins|/check)?[/\s.,;)>]*")
+
+
+def explain_problem(request: HttpRequest, error: HttpResponseBase) -> HttpResponseBase:
+    path = request.path_info
+    posted = request.method == "POST" and path.endswith("/own-coins/")
+    is_page = posted or (request.method in ("GET", "HEAD") and not path.endswith("/submit"))
+    if not is_page or error["Content-Type"] != "application/json":
+        return error
+    if typed := _TYPED_LINK.fullmatch(path.lower()):
+        meant = f"/s/{typed[1]}{typed[2] or ''}/"
+        if meant != path:
+            return HttpResponseRedirect(meant)  # Without the query, where a panel puts its ids.
+
+    passing = error.status_code == 429 or error.status_code >= 500
+    survey = recall_survey(path.split("/")[2]) if passing else None
+    context = {
+        "status": error.status_code,
+        "passing": passing,
+        "path": path,
+        "entered": list(read_form(request).items()) if posted and passing else [],
+    }
+    with translation.override(survey.language if survey else _choose_language(request)):
+        page = render_page(
+            "problem",
+            context,
+            allow=["form-action"] if posted else [],
+            framed_by=survey.embed_origins if survey else [],
+        )
+    response = page.serve(request, error.status_code)
+    if "Retry-After" in error:
+        response["Retry-After"] = error["Retry-After"]
+    return response
+
+
+def _choose_language(request: HttpRequest) -> str:
+    language = translation.get_language_from_request(request).split("-")[0]
+    return language if language in LANGUAGES else "en"
