@@ -10,11 +10,13 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import resolve
 
 from surveys.errors import error_response
+from surveys.respond.problems import explain_problem
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 logger = logging.getLogger(__name__)
 
-ANONYMOUS_PREFIXES = ("/s/", "/r/", "/healthz")
+SURVEY_PREFIXES = ("/s/", "/S/")
+ANONYMOUS_PREFIXES = (*SURVEY_PREFIXES, "/r/", "/healthz")
 ANONYMOUS_POLICY = "default-src 'none'; frame-ancestors 'none'"
 # Unfold's Alpine.js evaluates strings and sets inline styles.
 ADMIN_POLICY = (
@@ -30,6 +32,8 @@ def serve_anonymous_routes(get_response: Handler) -> Handler:
         if not request.path_info.startswith(ANONYMOUS_PREFIXES):
             return get_response(request)
         response = _call_view(request)
+        if response.status_code >= 400 and request.path_info.startswith(SURVEY_PREFIXES):
+            response = explain_problem(request, response)
         response.headers.setdefault("Content-Security-Policy", ANONYMOUS_POLICY)
         response.headers.setdefault("Cache-Control", "no-store")
         response.headers["Referrer-Policy"] = "no-referrer"
