@@ -128,7 +128,7 @@ function start() {
   if (form) {
     (byId("consent-choice") ?? form).hidden = false;
     form.onsubmit = submit;
-    form.onchange = (event) => {
+    form.oninput = (event) => {
       if (event.target === codeField) markMissing(codeField, false);
       if (!listMissing().length) views.showMissing([]);
     };

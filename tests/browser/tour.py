@@ -1,0 +1,135 @@
+"""Lead a browser through every state of the respondent's pages, naming each on arrival."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from surveys.lifecycle import close_survey, pause_survey
+from surveys.models import Survey
+from tests.browser.answering import choose_answers, wait_for_view
+from tests.browser.respondents import NO_CRYPTO, invite, link
+
+TEXTS = {
+    "introduction": "We want to know **how work really gets done**. It takes one minute.",
+    "consent": "Taking part is voluntary. You may stop at any time before you send.",
+    "contact": "Write to <editor@example.org>.",
+    "closing_message": "We will share the results next week.",
+}
+
+
+def tour(page, server, make_survey, **fields):
+    def make(**more):
+        return make_survey(**{**TEXTS, **fields, **more})
+
+    yield from _answer(page, server, make(access="invitation", completion_code="C7KD92LA"))
+    yield from _fail(page, server, make(consent="", completion_url="https://panel.test/done"))
+    yield from _use_own_coins(page, server, make(access="invitation", design="die"))
+    survey = make(design="three-coin", opens_at=timezone.now() + timedelta(days=3))
+    yield from _find_no_form(page, server, survey)
+
+
+def _press(page, action):
+    page.locator(f'[data-action="{action}"]:visible').click()
+
+
+def _send(page, view):
+    choose_answers(page, {"tabs": 1, "team": 2})
+    page.click("#send")
+    wait_for_view(page, view)
+
+
+def _answer(page, server, survey):
+    page.goto(link(server, survey))
+    yield "consent"
+    _press(page, "decline")
+    yield "declined"
+    _press(page, "startAfresh")
+    page.click("#practice summary")
+    page.click('#practice [value="1"]')
+    page.locator("#practice-result:not(:empty)").wait_for()
+    page.click("#privacy summary")
+    yield "practice"
+    page.reload()
+    _press(page, "agree")
+    page.click("#send")
+    yield "missing"
+    page.fill("#code", "wrong")
+    _send(page, "invitation")
+    yield "invitation"
+    invite(survey, "right")
+    page.fill("#new-code", "right")
+    page.press("#new-code", "Enter")
+    wait_for_view(page, "sent")
+    yield "sent"
+    page.reload()
+    yield "answered"
+
+
+def _fail(page, server, survey):
+    page.goto(link(server, survey))
+    choose_answers(page, {"tabs": 1, "team": 2})
+    yield "questions"
+    page.route("**/submit", lambda route: route.abort())
+    _send(page, "sending")
+    page.locator("#retry").wait_for()
+    yield "offline"
+    page.goto("about:blank")
+    page.unroute("**/submit")
+    page.goto(link(server, survey))
+    wait_for_view(page, "delivered")
+    yield "delivered"
+    replies = {
+        "closed": (409, {"error": "not_open", "state": "closed"}),
+        "withdrawn": (404, {"error": "not_found"}),
+        "rejected": (400, {"error": "malformed"}),
+    }
+    page.evaluate("localStorage.clear()")
+    for view, (status, reply) in replies.items():
+        page.reload()
+        page.route("**/submit", lambda route, _, s=status, r=reply: route.fulfill(status=s, json=r))
+        _send(page, view)
+        yield f"{view}-on-sending"
+    page.unroute("**/submit")
+    page.reload()
+    _send(page, "sent")
+    page.evaluate("document.querySelector('#completion-link').onclick = () => false")
+    yield "redirect"
+
+
+def _use_own_coins(page, server, survey):
+    page.goto(link(server, survey, "own-coins/"))
+    yield "own-coins"
+    page.evaluate("document.forms[0].noValidate = true")
+    page.click("#send")
+    page.locator("[role=alert]").wait_for()
+    yield "own-coins-returned"
+    invite(survey, "right")
+    page.check("[name=consent]")
+    page.fill("#code", "right")
+    choose_answers(page, {"tabs": 0})
+    page.click("#send")
+    page.wait_for_url("**/done/**")
+    yield "own-coins-thanks"
+
+
+def _find_no_form(page, server, survey):
+    page.goto(link(server, survey))
+    yield "scheduled"
+    Survey.objects.filter(pk=survey.pk).update(opens_at=None)
+    page.goto(link(server, survey, "check/"))
+    page.click("#run")
+    yield "check"
+    page.route("**/survey.js", lambda route: route.abort())
+    page.goto(link(server, survey))
+    page.locator("#no-script").wait_for()
+    yield "no-script"
+    page.unroute("**/survey.js")
+    for name, change in (("paused", pause_survey), ("closed", close_survey)):
+        change(survey, survey.owner)
+        page.reload()
+        yield name
+    page.add_init_script(NO_CRYPTO)
+    page.reload()
+    yield "no-crypto"
+    page.goto(f"{server.url}/s/no-such-survey/")
+    yield "wrong-link"
