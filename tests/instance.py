@@ -1,60 +1,66 @@
-"""A real `twocoin serve`, on loopback, with a data folder of its own."""
+"""A real `twocoin serve`, on loopback, with a data folder of its own.
+
+When the tests run with DATABASE_URL and REDIS_URL, it gets a new database on that server. Its queue
+is its own in any case, since a queue is named after the secret key.
+"""
 
 import os
-import socket
 import subprocess
 import sys
-import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 
 from tests.helpers import PASSWORD, QUESTIONS, payload
+from tests.servers import create_database, drop_database, free_port, wait_for
 
-TWOCOIN = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+# CI names an installed `twocoin` here.
+_installed = os.environ.get("TWOCOIN_TEST_COMMAND")
+TWOCOIN = [_installed] if _installed else [sys.executable, f"{Path(__file__).parents[1]}/manage.py"]
+SQLITE = {"DATABASE_URL": "", "REDIS_URL": ""}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_for(check, seconds=120):
-    """Return the first true value of `check()`. The limit only ends a test that would hang."""
-    deadline = time.monotonic() + seconds
-    while not (value := check()):
-        assert time.monotonic() < deadline, "Gave up waiting."
-        time.sleep(0.1)
-    return value
+def connect(url):
+    # Loading the certificate authorities takes longer than many a test, and plain HTTP needs none.
+    return httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False)
 
 
 class Instance:
-    def __init__(self, folder, command=TWOCOIN, **settings):
+    def __init__(self, folder, command=TWOCOIN, arguments=(), **settings):
         self.command = command
+        self.arguments = arguments
         self.folder = folder
         self.data_dir = folder / "data"
         self.log_path = folder / "serve.log"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = ("TWOCOIN_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+        inherited = ("TWOCOIN_", "DJANGO_", "DATABASE_URL", "EMAIL_URL")
         self.env = {
             **{name: value for name, value in os.environ.items() if not name.startswith(inherited)},
             "TWOCOIN_DATA_DIR": str(self.data_dir),
             "TWOCOIN_ADMIN_PASSWORD": PASSWORD,
             **settings,
         }
-        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
-        self.api = httpx.Client(base_url=f"{self.url}/api/v1/", timeout=60, trust_env=False)
+        self.cleanup = ExitStack()
+        if (server := os.environ.get("DATABASE_URL")) and "DATABASE_URL" not in settings:
+            self.env["DATABASE_URL"] = create_database(server)
+            self.cleanup.callback(drop_database, server, self.env["DATABASE_URL"])
+        self.http = self.cleanup.enter_context(connect(self.url))
+        self.api = self.cleanup.enter_context(connect(f"{self.url}/api/v1/"))
 
     def __enter__(self):
-        self.start()
-        self.api.headers["Authorization"] = f"Bearer {self.run('token', 'admin').stdout.strip()}"
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self.start()
+            token = self.run("token", "admin").stdout.strip()
+            self.api.headers["Authorization"] = f"Bearer {token}"
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *_):
         self.stop()
-        self.http.close()
-        self.api.close()
+        self.cleanup.close()
 
     def run(self, *arguments, check=True):
         return subprocess.run(
@@ -67,20 +73,27 @@ class Instance:
         )
 
     def start(self, *arguments):
+        self.launch(*arguments)
+        self.wait_until_up()
+
+    def launch(self, *arguments):
         with self.log_path.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", str(self.port), *arguments],
+                [*self.command, "serve", "--port", str(self.port), *self.arguments, *arguments],
                 env=self.env,
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
+                process_group=0,
             )
+
+    def wait_until_up(self):
         wait_for(self._is_up)
 
     def _is_up(self):
         assert self.process.poll() is None, self.log
         try:
-            return self.http.get("/admin/login/").status_code == 200
+            return self.http.get("/healthz").status_code == 200
         except httpx.TransportError:
             return False
 

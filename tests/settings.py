@@ -16,4 +16,7 @@ from twocoin.settings import DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+else:
+    DATABASES["default"]["TEST"] = {"NAME": f"twocoin_test_{os.getpid()}"}
+SUBMIT_LIMIT = 0  # Every test submits from one address.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

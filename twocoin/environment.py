@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -68,6 +69,16 @@ def read_count(name: str, default: int) -> int:
     if not (text.isascii() and text.isdigit()):
         raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more, not {text!r}.")
     return int(text)
+
+
+def read_networks(name: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    text = os.environ.get(name, "")
+    try:
+        return tuple(ip_network(item, strict=False) for item in text.replace(",", " ").split())
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must list addresses or networks, such as 127.0.0.1,10.0.0.0/8, not {text!r}."
+        ) from None
 
 
 def read_url(name: str, schemes: tuple[str, ...]) -> str:

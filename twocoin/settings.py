@@ -18,6 +18,7 @@ DATA_DIR = environment.read_data_dir()
 SECRET_KEY = environment.read_secret_key(DATA_DIR)
 BASE_URL = environment.read_base_url(DATA_DIR)
 SUBMIT_LIMIT = environment.read_count("TWOCOIN_SUBMIT_LIMIT", 3000)
+TRUSTED_PROXIES = environment.read_networks("TWOCOIN_TRUSTED_PROXIES")
 REDIS_URL = environment.read_url("REDIS_URL", ("redis", "rediss"))
 DATABASES = {"default": environment.read_database(DATA_DIR)}
 

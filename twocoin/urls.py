@@ -3,11 +3,15 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
 
+from twocoin import health
+
 handler404 = "twocoin.errors.not_found"
 handler500 = "twocoin.errors.server_error"
 
 urlpatterns = [
     path("s/", include("surveys.respond.urls")),
+    path("healthz", health.check_database),
+    path("healthz/worker", health.check_worker),
     path("", RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")),
     path("api/v1/", include("surveys.api.urls")),
     path("api/v1/", include("analytics.api.urls")),

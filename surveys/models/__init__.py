@@ -1,4 +1,5 @@
 from surveys.models.ballot_box import Ballot, Invitation, Receipt, Tally
+from surveys.models.installation import Installation
 from surveys.models.survey import State, Survey
 from surveys.models.team import ApiToken, AuditEntry, Member, Role
 
@@ -6,6 +7,7 @@ __all__ = [
     "ApiToken",
     "AuditEntry",
     "Ballot",
+    "Installation",
     "Invitation",
     "Member",
     "Receipt",

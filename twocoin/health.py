@@ -1,0 +1,22 @@
+"""Routes for load balancers and monitors."""
+
+from django.http import HttpRequest, JsonResponse
+from django.utils import timezone
+
+from surveys.errors import error_response
+from surveys.heartbeat import is_worker_behind
+from surveys.locks import queue_for_writing
+from surveys.models import Installation
+
+
+def check_database(request: HttpRequest) -> JsonResponse:
+    """It writes, since a full or read-only database answers reads. A failure becomes a 503."""
+    with queue_for_writing():
+        Installation.objects.update(checked_at=timezone.now())
+    return JsonResponse({"status": "ok"})
+
+
+def check_worker(request: HttpRequest) -> JsonResponse:
+    if is_worker_behind():
+        return error_response(503, "worker_behind", "The worker has stopped or is behind.", 5)
+    return JsonResponse({"status": "ok"})
