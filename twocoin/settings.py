@@ -39,8 +39,6 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 INSTALLED_APPS = [
     "twocoin",
-    "analytics",
-    "surveys",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -53,6 +51,8 @@ INSTALLED_APPS = [
     "rest_framework",
     "rest_framework_api_key",
     "drf_spectacular",
+    "surveys",
+    "analytics",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

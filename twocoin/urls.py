@@ -3,7 +3,12 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
 
+from analytics.admin import urls as analytics_admin
+from surveys.admin import urls as surveys_admin
 from twocoin import health
+
+home = RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")
+survey_pages = surveys_admin.urlpatterns + analytics_admin.urlpatterns
 
 handler404 = "twocoin.errors.not_found"
 handler500 = "twocoin.errors.server_error"
@@ -12,9 +17,11 @@ urlpatterns = [
     path("s/", include("surveys.respond.urls")),
     path("healthz", health.check_database),
     path("healthz/worker", health.check_worker),
-    path("", RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")),
+    path("", home),
     path("api/v1/", include("surveys.api.urls")),
     path("api/v1/", include("analytics.api.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(authentication_classes=[])),
+    path("admin/", admin.site.admin_view(home)),
+    path("admin/surveys/survey/<int:pk>/", include((survey_pages, "survey"))),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,20 @@
+from django.http import HttpRequest, HttpResponse
+
+from analytics.cards import explain_wait, make_cards
+from analytics.results import read_results
+from surveys.admin.pages import render_page, survey_page
+from surveys.models import Survey
+
+
+@survey_page()
+def results_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    results = read_results(survey)
+    return render_page(
+        request,
+        survey,
+        "admin/survey/results.html",
+        "Results",
+        results=results,
+        notice=explain_wait(survey, results),
+        cards=make_cards(survey, results),
+    )

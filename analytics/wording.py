@@ -1,0 +1,29 @@
+"""Figures as words, for people who know no statistics."""
+
+from collections.abc import Sequence
+
+
+def format_percent(share: float, decimals: int = 1) -> str:
+    return f"{share:z.{decimals}%}".replace("-", "−")
+
+
+def format_ends(interval: Sequence[float]) -> tuple[str, str]:
+    """Whole percentages, unless the interval is so narrow that they would blur it."""
+    low, high = interval
+    decimals = 0 if high - low >= 0.05 else 1 if high - low >= 0.005 else 2
+    return format_percent(low, decimals), format_percent(high, decimals)
+
+
+def format_range(interval: Sequence[float]) -> str:
+    return " to ".join(format_ends(interval))
+
+
+def describe_share(interval: Sequence[float]) -> str:
+    low, high = format_ends(interval)
+    if (low, high) == ("0%", "100%"):
+        return "Too few answers to tell: the true share could be anywhere from 0% to 100%."
+    if interval[0] == 0:
+        return f"At most {high} would truthfully say yes."
+    if interval[1] == 1:
+        return f"At least {low} would truthfully say yes."
+    return f"Between {low} and {high} would truthfully say yes."

@@ -1,0 +1,78 @@
+"""What every admin page about one survey shares: the access check, the header and the tabs."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from surveys.access import get_survey, has_role
+from surveys.counting import count_received
+from surveys.errors import Refused
+from surveys.models import Role, State, Survey
+
+View = Callable[..., HttpResponse]
+
+
+def get_user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def survey_page(role: Role = Role.VIEWER, post: Role = Role.EDITOR) -> Callable[[View], View]:
+    """Turn `view(request, survey)` into an admin view. A refusal becomes a message."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def page(request: HttpRequest, pk: int, **kwargs: Any) -> HttpResponse:
+            needed = max(role, post, key=Role.values.index) if request.method == "POST" else role
+            survey = get_survey(get_user(request), needed, pk=pk)
+            try:
+                return view(request, survey, **kwargs)
+            except Refused as refusal:
+                messages.error(request, str(refusal))
+            except ValidationError as error:
+                messages.error(request, " ".join(error.messages))
+            return redirect_home(survey)
+
+        return admin.site.admin_view(page)
+
+    return decorate
+
+
+def get_home_url(survey: Survey) -> str:
+    name = "admin:surveys_survey_change" if survey.state == State.DRAFT else "survey:results"
+    return reverse(name, args=[survey.pk])
+
+
+def redirect_home(survey: Survey) -> HttpResponseRedirect:
+    return redirect(get_home_url(survey))
+
+
+def describe_survey(request: HttpRequest, survey: Survey) -> dict[str, Any]:
+    """The context of `admin/survey/header.html`."""
+    user = get_user(request)
+    return {
+        "survey": survey,
+        "received": count_received(survey),
+        "can_edit": has_role(user, survey, Role.EDITOR),
+        "is_owner": has_role(user, survey, Role.OWNER),
+    }
+
+
+def render_page(
+    request: HttpRequest, survey: Survey, template: str, title: str, **context: Any
+) -> HttpResponse:
+    """Render a template that extends `admin/survey/base.html`."""
+    shared = {
+        **admin.site.each_context(request),
+        **describe_survey(request, survey),
+        "opts": Survey._meta,
+        "original": survey,
+        "title": title,
+    }
+    return render(request, template, shared | context)
