@@ -1,5 +1,6 @@
 """How the true answers to two private questions go together."""
 
+import math
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -96,8 +97,9 @@ def _condition(both: float, given: float, interval: Interval) -> ConditionalShar
 
 
 def _tidy(interval: Interval, estimate: float | None, lowest: float) -> Interval:
-    """Drop the digits that the search does not resolve, without leaving the estimate outside."""
-    ends = [clip(round(end, 4), lowest) for end in interval]
+    """Round outwards to the digits that the search resolves, and keep the estimate inside."""
+    low, high = math.floor(interval[0] * 1e4) / 1e4, math.ceil(interval[1] * 1e4) / 1e4
+    ends = [clip(low, lowest), clip(high, lowest)]
     if estimate is not None:
         ends.append(estimate)
     return min(ends), max(ends)

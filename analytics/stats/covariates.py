@@ -85,8 +85,9 @@ def build_block(covariate: Covariate, counts: Floats) -> Block:
         raise ValueError(f"{covariate.name!r} has a code that is none of its levels.")
     if covariate.reference not in (None, *levels):
         raise ValueError(f"{covariate.reference!r} is not a level of {covariate.name!r}.")
-    answered = np.flatnonzero(np.bincount(codes, counts)).tolist() or [0]
-    reference = next((i for i in answered if levels[i] == covariate.reference), answered[0])
+    answered = np.flatnonzero(np.bincount(codes, counts)).tolist()
+    named = [code for code in answered if levels[code] == covariate.reference]
+    reference = (named or answered or [0])[0]
     return CategoricalBlock(codes, levels, reference)
 
 

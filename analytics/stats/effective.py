@@ -17,4 +17,4 @@ def find_effective_interval(
     no, tail = effective_n - yes, (1 - confidence) / 2
     low = betaincinv(yes, no + 1, tail) if yes > 0 else 0.0
     high = betaincinv(yes + 1, no, 1 - tail) if no > 0 else 1.0
-    return to_share_interval((low, high), design)
+    return to_share_interval((float(low), float(high)), design)

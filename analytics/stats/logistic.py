@@ -117,7 +117,7 @@ def _climb(
 
     for _ in range(MAX_STEPS):
         step = _solve_if_concave(information[square] + damping * gram[square], slope)
-        gain = np.inf if step is None else slope @ step / 2
+        gain = np.inf if step is None else float(slope @ step) / 2
         # The information is the costly part, so it is kept while it brings fast progress.
         if not fresh and not gain < last_gain / 20:
             information, fresh = matrix.cross(curvatures), True

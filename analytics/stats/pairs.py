@@ -72,7 +72,7 @@ def find_profile_intervals(
     for _ in range(ZOOMS):
         a, b = points = np.clip(centres + reach * GRID, TINY, 1 - TINY)
         both = _push_overlap(a, b, signs, reports, design, level)
-        values = signs * np.stack([figures[s // 2](a[s], b[s], both[s]) for s in searches])
+        values = signs * np.stack([figures[s // 2](a[s], b[s], both[s]) for s in range(len(signs))])
         values = np.nan_to_num(values, nan=-np.inf)
         best = values.argmax(axis=1)
         better = values[searches, best] > extremes

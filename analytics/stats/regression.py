@@ -24,7 +24,7 @@ from analytics.stats.logistic import (
     refit_without,
 )
 from analytics.stats.predictions import Prediction, predict_shares
-from analytics.stats.rates import find_critical_value, to_share
+from analytics.stats.rates import check_confidence, find_critical_value, to_share
 from analytics.stats.shares import find_misfit, find_standard_error
 from analytics.stats.significance import LikelihoodRatio, judge_gain
 from analytics.stats.terms import Term, read_terms
@@ -66,7 +66,7 @@ def fit_regression(
     confidence: float = 0.95,
 ) -> Regression:
     """Fit rows of 0/1 `reports`, each standing for `counts` people. Nothing may be missing."""
-    z = find_critical_value(confidence)
+    check_confidence(confidence)
     sent, people = _check_rows(reports, counts)
     n = int(people.sum())
     intercept = NumericBlock(np.ones(len(sent)))
@@ -78,19 +78,22 @@ def fit_regression(
             f"this one has {matrix.width - 1:,}."
         )
     gram = matrix.cross(people)
-    if n < ANSWERS_PER_TERM * max(1, len(matrix.find_free_columns(gram))):
+    if n == 0 or n < ANSWERS_PER_TERM * len(matrix.find_free_columns(gram)):
         return Regression(n, warnings=("too_little_data",))
     sample = Sample(sent, people, design)
     fit = fit_logistic(matrix, gram, sample)
     if fit is None:
         return Regression(n, warnings=("not_converged",))
     root = find_covariance_root(fit)
-    terms = tuple(read_terms(covariates, matrix, gram, fit, root, z))
     yes = int((people * sent).sum())
+    near_boundary = _is_near_boundary(yes, n, len(fit.free), design)
+    # There, intervals at the usual critical value were measured to miss up to twice too often.
+    z = find_critical_value(1 - (1 - confidence) / 4 if near_boundary else confidence)
+    terms = tuple(read_terms(covariates, matrix, gram, fit, root, z))
     warnings = [*find_misfit(yes, n, design), *(code for term in terms for code in term.warnings)]
-    if _is_near_boundary(yes, n, len(fit.free), design):
+    if near_boundary:
         warnings.append("weak_signal")
-    weak = "weak_signal" in warnings or "on_boundary" in warnings
+    weak = near_boundary or "on_boundary" in warnings
 
     def find_effect(position: int, name: str) -> Effect:
         block = blocks[position]

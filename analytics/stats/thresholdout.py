@@ -1,8 +1,8 @@
 """One check of a finding against a reusable holdout (Thresholdout, by Dwork and others).
 
 Findings differ in precision, so the threshold and the noise are measured in standard errors. Those
-depend on the holdout only through its group sizes. The caller keeps the budget: each check that
-does not agree spends one unit.
+depend on the holdout only through its group sizes. The caller keeps count of `BUDGET`: each
+check that does not agree spends one unit.
 """
 
 import math
@@ -26,8 +26,10 @@ Sampler = Callable[[float], float]
 # Yes reports, and all reports.
 Counts = tuple[int, int]
 
-THRESHOLD = 2.0
+# A lower threshold catches more flukes, but its verdicts teach an analyst more about the holdout.
+THRESHOLD = 2.5
 NOISE = 0.25
+BUDGET = 10
 
 
 @dataclass(frozen=True)

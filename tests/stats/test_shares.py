@@ -1,6 +1,4 @@
-import json
 import math
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -9,10 +7,9 @@ from scipy.stats import binom
 from analytics.stats.anytime import find_anytime_interval
 from analytics.stats.exact import find_exact_interval
 from analytics.stats.shares import estimate_share
-from surveys.designs import DESIGNS, TWO_COIN, Design
+from surveys.designs import DESIGNS, TWO_COIN
+from tests.stats.checks import ANY_DESIGNS, assert_plain
 from tests.stats.known_estimates import ESTIMATES
-
-ANY_DESIGNS = [*DESIGNS.values(), Design(0.3, 0.05), Design(0.5, 0), Design(0, 0.2), Design(0, 0)]
 
 
 @pytest.mark.parametrize("known", ESTIMATES, ids=lambda known: str(known[:3]))
@@ -39,7 +36,7 @@ def test_no_reports_give_no_figures():
 )
 def test_extreme_counts_give_a_real_interval_around_the_estimate(yes, n, design):
     share = estimate_share(np.int64(yes), np.int64(n), design)
-    json.dumps(asdict(share), allow_nan=False)
+    assert_plain(share)
     for low, high in (share.interval, share.anytime_interval):
         assert 0 <= low <= share.estimate <= high <= 1
         assert low < high

@@ -1,0 +1,67 @@
+"""How often each interval misses and each test raises a false alarm. All should be at most 5%.
+
+Run from the project's root: python -m benchmarks.calibration [SURVEYS]
+"""
+
+import math
+import sys
+from functools import partial
+
+import numpy as np
+
+from analytics.stats.thresholdout import Finding, check_finding
+from surveys.designs import TWO_COIN
+from tests.stats.simulations import (
+    SHARES,
+    SIMULATIONS,
+    PlainHoldout,
+    ReusableHoldout,
+    measure_errors,
+    run_adaptive_analyst,
+)
+
+CASES = [(share, n) for n in (400, 4000) for share in SHARES]
+
+
+def print_error_rates(surveys: int) -> None:
+    print("| Method |", " | ".join(f"{share:.0%} of {n:,}" for share, n in CASES), "|")
+    print("|---|" + "--:|" * len(CASES))
+    for simulation in SIMULATIONS:
+        columns = [measure_errors(simulation, *case, TWO_COIN, surveys) for case in CASES]
+        for name in columns[-1]:
+            cells = [
+                f"{rate:.1%}" + (f" ({given / surveys:.0%})" if given < 0.95 * surveys else "")
+                for rate, given in (column[name] for column in columns)
+            ]
+            print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
+def print_analyst_bias(analysts: int) -> None:
+    random = np.random.default_rng(0)
+    holdouts = {
+        "a plain holdout": PlainHoldout,
+        "the reusable holdout": lambda: ReusableHoldout(random),
+        "the reusable holdout and no budget": lambda: ReusableHoldout(random, math.inf),
+    }
+    for name, start in holdouts.items():
+        biases = [run_adaptive_analyst(random, start(), TWO_COIN) for _ in range(analysts)]
+        print(f"Bias with {name}: {np.mean(biases):.1f} standard errors")
+
+
+def print_agreement(checks: int) -> None:
+    random = np.random.default_rng(0)
+    errors = {
+        "An honest finding": random.normal(size=checks),
+        "A fluke of 2.5": np.full(checks, 2.5),
+    }
+    for name, explored in errors.items():
+        findings = [Finding(error / 100, random.normal() / 100, 1 / 100, -1) for error in explored]
+        answers = [check_finding(f, None, partial(random.laplace, 0))[0] for f in findings]
+        print(f"{name} stands in {np.mean([answer.agrees for answer in answers]):.0%} of checks")
+
+
+if __name__ == "__main__":
+    surveys = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    print_error_rates(surveys)
+    print_analyst_bias(surveys // 4)
+    print_agreement(surveys * 10)

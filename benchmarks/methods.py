@@ -1,0 +1,47 @@
+"""How long the statistical methods take.
+
+Run from the project's root: python -m benchmarks.methods
+"""
+
+import timeit
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from analytics.stats.associations import Table, estimate_association
+from analytics.stats.exact import find_exact_interval
+from analytics.stats.rates import to_rate
+from analytics.stats.regression import Categorical, Numeric, fit_regression
+from surveys.designs import TWO_COIN
+
+ROWS = 100_000
+
+
+def prepare_regression(numbers: int, categories: int, levels: int = 5) -> Callable[[], object]:
+    random = np.random.default_rng(0)
+    values = random.normal(size=(numbers, ROWS))
+    codes = random.integers(levels, size=(categories, ROWS))
+    log_odds = -1 + 0.3 * values.sum(axis=0) + 0.3 * (codes % 3 - 1).sum(axis=0)
+    reports = random.random(ROWS) < to_rate(expit(log_odds), TWO_COIN)
+    labels = [str(level) for level in range(levels)]
+    covariates = [
+        *(Numeric(f"number {i}", column) for i, column in enumerate(values)),
+        *(Categorical(f"category {i}", column, labels) for i, column in enumerate(codes)),
+    ]
+    return partial(fit_regression, reports, covariates, TWO_COIN)
+
+
+def report(name: str, job: Callable[[], object], repeat: int = 5) -> None:
+    seconds = np.median(timeit.repeat(job, number=1, repeat=repeat))
+    print(f"| {name} | {seconds * 1000:,.0f} ms |", flush=True)
+
+
+if __name__ == "__main__":
+    report("Exact interval, n = 1,000,000", partial(find_exact_interval, 350_000, 10**6, TWO_COIN))
+    report("Association", partial(estimate_association, Table(359, 193, 245, 203), TWO_COIN))
+    report("Regression, 5 numbers", prepare_regression(5, 0))
+    report("Regression, 5 categories of 5 levels", prepare_regression(0, 5))
+    report("Regression, 2 numbers and 3 categories", prepare_regression(2, 3))
+    report("Regression, 12 categories of 50 levels", prepare_regression(0, 12, 50), repeat=1)

@@ -1,0 +1,22 @@
+import json
+from dataclasses import asdict
+
+from analytics.stats.messages import WARNINGS
+from surveys.designs import DESIGNS, Design
+
+ANY_DESIGNS = [*DESIGNS.values(), Design(0.3, 0.05), Design(0.5, 0), Design(0, 0.2), Design(0, 0)]
+
+
+def assert_plain(result):
+    """Only finite, built-in values, and only warnings that have a sentence."""
+
+    def walk(value):
+        assert type(value) in (dict, tuple, str, int, float, bool, type(None)), repr(value)
+        if isinstance(value, dict):
+            assert set(value.get("warnings", ())) <= set(WARNINGS)
+            value = tuple(value.values())
+        for part in value if isinstance(value, tuple) else ():
+            walk(part)
+
+    walk(asdict(result))
+    json.dumps(asdict(result), allow_nan=False)
