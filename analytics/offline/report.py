@@ -1,6 +1,7 @@
 """An analysis for people to read: first a sentence, then the figures behind it."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 from fractions import Fraction
 
 from analytics.offline.layout import (
@@ -12,12 +13,11 @@ from analytics.offline.layout import (
     write_paragraph,
     write_table,
 )
-from analytics.offline.results import CONFIDENCE, AdjustedTest, Analysis, Pair
+from analytics.offline.results import CONFIDENCE, Analysis, Pair
+from analytics.offline.sentences import count_left_out, is_evidence, judge, list_test, warn
 from analytics.stats.groups import Breakdown
-from analytics.stats.messages import WARNINGS
 from analytics.stats.regression import Regression
 from analytics.stats.shares import Share
-from analytics.stats.significance import LikelihoodRatio
 from analytics.stats.terms import Term
 from surveys.designs import format_epsilon
 from surveys.tables import quote, quote_all
@@ -52,8 +52,7 @@ def write_report(analysis: Analysis) -> str:
 def _introduce(analysis: Analysis) -> Iterator[str]:
     design = analysis.design
     yes, no = (_format_chance(chance) for chance in (design.forced_yes, design.forced_no))
-    deniable = design.forced_yes and design.forced_no
-    epsilon = format_epsilon(design.epsilon) if deniable else "unbounded"
+    epsilon = format_epsilon(design.epsilon) if math.isfinite(design.epsilon) else "unbounded"
     yield write_paragraph(
         f"Design: {design.name} (forced yes {yes}, forced no {no}, epsilon {epsilon}).",
         f"Rows read: {analysis.rows:,}.",
@@ -67,18 +66,18 @@ def _report_share(key: str, share: Share, rows: int) -> Iterator[str]:
     yield write_paragraph(
         f"Between {between} would truthfully say yes.",
         f"The best estimate is {format_figure(share.estimate, '.1%')}.",
-        _count_left_out(share.n, rows),
+        count_left_out(share.n, rows),
     )
     error = format_figure(share.standard_error, ".1%")
     yield write_table(["", *_SHARE_HEADER, "std. error"], [[*_list_share("all", share), error]])
-    yield from _warn(share.warnings)
+    yield from warn(share.warnings)
 
 
 def _report_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]:
     groups, differences = breakdown.groups, breakdown.differences
     yield write_paragraph(
-        _judge(breakdown.test, "the true share differs between the groups"),
-        _count_left_out(sum(group.n for group in groups), rows),
+        judge(breakdown.test, "the true share differs between the groups"),
+        count_left_out(sum(group.n for group in groups), rows),
     )
     yield write_table([by, *_SHARE_HEADER], [_list_share(group.label, group) for group in groups])
     if differences:
@@ -99,11 +98,11 @@ def _report_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]
                 for difference in differences
             ],
         )
-    yield from _warn(breakdown.warnings, [(group.label, group.warnings) for group in groups])
+    yield from warn(breakdown.warnings, [(group.label, group.warnings) for group in groups])
 
 
 def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
-    linked = [effect.name for effect in fit.effects if _is_evidence(effect.test)]
+    linked = [effect.name for effect in fit.effects if is_evidence(effect.test)]
     verdict = (
         f"There is evidence that the true answer goes with {quote_all(linked)}"
         if linked
@@ -111,13 +110,13 @@ def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
     )
     tested = any(effect.test for effect in fit.effects)
     allowing = ", allowing for the others" if len(fit.effects) > 1 else ""
-    yield write_paragraph(f"{verdict}{allowing}." if tested else "", _count_left_out(fit.n, rows))
+    yield write_paragraph(f"{verdict}{allowing}." if tested else "", count_left_out(fit.n, rows))
     if fit.terms:
         header = ["term", "coefficient", "std. error", "odds ratio", _INTERVAL]
         yield write_table(header, [_list_term(term) for term in fit.terms])
         yield write_table(
             ["covariate", "reference", "chi-squared", "df", *_TEST_HEADER],
-            [[e.name, e.reference or NOTHING, *_list_test(e.test)] for e in fit.effects],
+            [[e.name, e.reference or NOTHING, *list_test(e.test)] for e in fit.effects],
         )
     if predictions := [
         [
@@ -131,14 +130,14 @@ def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
         yield write_table(["if everyone had", "true share", _INTERVAL], predictions)
     if fit.log_likelihood is not None:
         yield write_paragraph(f"Rows used: {fit.n:,}. Log-likelihood: {fit.log_likelihood:.4f}.")
-    yield from _warn(fit.warnings, [(term.name, term.warnings) for term in fit.terms])
+    yield from warn(fit.warnings, [(term.name, term.warnings) for term in fit.terms])
 
 
 def _report_pair(pair: Pair, rows: int) -> Iterator[str]:
     found = pair.association
     yield write_heading(f"{pair.a} and {pair.b}", "=")
     yield write_paragraph(
-        _judge(found.test, "the two true answers are related"), _count_left_out(found.n, rows)
+        judge(found.test, "the two true answers are related"), count_left_out(found.n, rows)
     )
     if found.table and found.a_given_b and found.b_given_a:
         figures = [
@@ -162,7 +161,7 @@ def _report_pair(pair: Pair, rows: int) -> Iterator[str]:
                 [f"{pair.a}: yes", f"{found.table.only_a:.1%}", f"{found.table.both:.1%}"],
             ],
         )
-    yield from _warn(found.warnings)
+    yield from warn(found.warnings)
 
 
 def _list_share(label: str, share: Share) -> list[str]:
@@ -184,38 +183,6 @@ def _list_term(term: Term) -> list[str]:
         format_figure(term.odds_ratio, "#.4g"),
         format_interval(term.odds_ratio_interval, "#.4g"),
     ]
-
-
-def _list_test(test: LikelihoodRatio | None) -> list[str]:
-    figures = [f"{test.statistic:.2f}", str(test.degrees_of_freedom)] if test else [NOTHING] * 2
-    return [*figures, *format_p_values(test)]
-
-
-def _is_evidence(test: LikelihoodRatio | None) -> bool:
-    return isinstance(test, AdjustedTest) and test.adjusted_p_value < 1 - CONFIDENCE
-
-
-def _judge(test: LikelihoodRatio | None, claim: str) -> str:
-    if test is None:
-        return ""
-    statistic, freedom, p_value, adjusted = _list_test(test)
-    return (
-        f"There is {'' if _is_evidence(test) else 'no clear '}evidence that {claim} "
-        f"(chi-squared {statistic} on {freedom} df, p {p_value}, adjusted p {adjusted})."
-    )
-
-
-def _count_left_out(used: int, rows: int) -> str:
-    return f"Rows left out for missing values: {rows - used:,} of {rows:,}." if used < rows else ""
-
-
-def _warn(codes: Sequence[str], parts: Sequence[tuple[str, Sequence[str]]] = ()) -> Iterator[str]:
-    """Each warning once, with the names of the groups or terms that it is about."""
-    for code in dict.fromkeys([*codes, *(code for _, own in parts for code in own)]):
-        names = [name for name, own in parts if code in own]
-        yield write_paragraph(
-            f"Warning{f' for {quote_all(names)}' if names else ''}:", WARNINGS[code]
-        )
 
 
 def _format_chance(chance: float) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -36,4 +37,4 @@ def list_values(cells: Cells) -> list[str]:
 def recode(
     cells: Cells, codes: Mapping[str, float], missing: float, dtype: DTypeLike
 ) -> NDArray[Any]:
-    return np.array([codes.get(text, missing) for text in cells.texts.tolist()], dtype=dtype)
+    return np.fromiter(map(codes.get, cells.texts.tolist(), repeat(missing)), dtype)

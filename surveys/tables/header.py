@@ -1,6 +1,7 @@
 """Finds the row that names the columns, and with it the right sheet or separator."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -67,7 +68,9 @@ def find_header(grids: Sequence[Grid], columns: Sequence[Column]) -> Header:
 
 
 def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
+    """Programs swap the spaces in a name for underscores, hyphens or, in R, full stops."""
+    plain = unicodedata.normalize("NFKC", name).lstrip("\ufeff").casefold()
+    return re.sub(r"[\s_.-]+", " ", plain)
 
 
 def _read_candidates(
@@ -149,7 +152,7 @@ def _explain_missing(candidates: list[_Candidate], columns: Sequence[Column]) ->
     )
     name = _list_missing(likely, columns)[0].name
     names = {_fold(cell)[:200]: cell for cell in likely.filled}
-    near = difflib.get_close_matches(_fold(name), names, n=1, cutoff=0.5)
+    near = difflib.get_close_matches(_fold(name), names, n=1)
     suggestion = f" Did you mean {quote(names[near[0]])}?" if near else ""
     return TableError(
         f"No column is named {quote(name)}.{suggestion} "

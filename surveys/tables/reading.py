@@ -99,4 +99,4 @@ def _read_rows(header: Header) -> Iterator[Row]:
                 "quotation marks."
             )
         cells += padding[min(len(cells), len(padding) - 1) :]
-        yield Row(number, tuple([cells[position] for position in positions]))
+        yield Row(number, tuple(map(cells.__getitem__, positions)))

@@ -62,12 +62,12 @@ def _read_text(lines: io.StringIO, separator: str, declared: bool) -> Iterator[l
         # Without `strict`, one stray quotation mark would swallow the rows after it.
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             read += 1
-            yield [cell.strip() for cell in cells]
+            yield list(map(str.strip, cells))
     except csv.Error as error:
         cause = (
             f"a cell of over {csv.field_size_limit():,} characters, or an unclosed quotation mark"
             if "field limit" in str(error)
-            else "a quotation mark that is not closed at the end of its cell"
+            else "a quotation mark that is not closed just before a comma, semicolon or tab"
         )
         raise TableError(f"Row {read + 1} has {cause}.") from None
 

@@ -119,8 +119,9 @@ def test_what_cannot_be_estimated_is_said_in_words(analyze, counts, expected):
     assert analyze(rows, "--answer q --by g --regress g --json").question["regression"]["warnings"]
 
 
-def test_a_design_without_cover_has_no_epsilon(analyze):
-    flags = "--answer copied --forced-yes 0.5 --forced-no 0"
+@pytest.mark.parametrize("never", ["0", "1e-320"])
+def test_a_design_without_cover_has_no_epsilon(analyze, never):
+    flags = f"--answer copied --forced-yes 0.5 --forced-no {never}"
     assert analyze(STUDY, flags, "--json").json["design"]["epsilon"] is None
     assert "epsilon unbounded" in analyze(STUDY, flags).words
 

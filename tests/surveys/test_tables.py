@@ -164,6 +164,10 @@ def test_exact_letter_case_tells_two_columns_apart():
     assert read_cells("Q,q\n1,2", ["q", "Q"]) == [("2", "1")]
 
 
+def test_spaces_underscores_and_full_stops_in_a_name_read_alike():
+    assert read_cells("Hours Worked,age.group\n1,2", ["hours_worked", "age group"]) == [("1", "2")]
+
+
 def test_workbook_values_read_as_excel_shows_them():
     data = make_workbook(Data=[["a"], [1.0], [0.1 + 0.2], [True], [0], [" x "]])
     assert read_cells(data, ["a"]) == [("1",), ("0.3",), ("TRUE",), ("0",), ("x",)]

@@ -1,0 +1,41 @@
+"""What the report says of tests, missing values and warnings."""
+
+from collections.abc import Iterator, Sequence
+
+from analytics.offline.layout import NOTHING, format_p_values, write_paragraph
+from analytics.offline.results import CONFIDENCE, AdjustedTest
+from analytics.stats.messages import WARNINGS
+from analytics.stats.significance import LikelihoodRatio
+from surveys.tables import quote_all
+
+
+def list_test(test: LikelihoodRatio | None) -> list[str]:
+    figures = [f"{test.statistic:.2f}", str(test.degrees_of_freedom)] if test else [NOTHING] * 2
+    return [*figures, *format_p_values(test)]
+
+
+def is_evidence(test: LikelihoodRatio | None) -> bool:
+    return isinstance(test, AdjustedTest) and test.adjusted_p_value < 1 - CONFIDENCE
+
+
+def judge(test: LikelihoodRatio | None, claim: str) -> str:
+    if test is None:
+        return ""
+    statistic, freedom, p_value, adjusted = list_test(test)
+    return (
+        f"There is {'' if is_evidence(test) else 'no clear '}evidence that {claim} "
+        f"(chi-squared {statistic} on {freedom} df, p {p_value}, adjusted p {adjusted})."
+    )
+
+
+def count_left_out(used: int, rows: int) -> str:
+    return f"Rows left out for missing values: {rows - used:,} of {rows:,}." if used < rows else ""
+
+
+def warn(codes: Sequence[str], parts: Sequence[tuple[str, Sequence[str]]] = ()) -> Iterator[str]:
+    """Each warning once, with the names of the groups or terms that it is about."""
+    for code in dict.fromkeys([*codes, *(code for _, own in parts for code in own)]):
+        names = [name for name, own in parts if code in own]
+        yield write_paragraph(
+            f"Warning{f' for {quote_all(names)}' if names else ''}:", WARNINGS[code]
+        )
