@@ -96,7 +96,9 @@ function resume() {
 }
 
 function startAfresh() {
-  if (!preview) remember(null);
+  // A payload that waits is erased only from the view that offers just that.
+  if (!preview && (page.view === "invitation" || !recall().payload)) remember(null);
+  scrollTo(0, 0);
   location.reload();
 }
 
@@ -118,7 +120,7 @@ function agree() {
 }
 
 function start() {
-  byId("no-script").remove();
+  byId("no-script")?.remove();
   if (typeof globalThis.crypto?.getRandomValues !== "function") return show("no-crypto");
   const actions = { agree, decline: () => show("declined"), retryNow, startAfresh, stay: views.stopRedirect };
   for (const button of document.querySelectorAll("[data-action]")) {

@@ -15,6 +15,8 @@ from surveys.models import Survey
 TAILS, HEADS = 1, 2  # As in randomizer.js.
 PRIOR_ODDS = 10 / 90
 
+_COIN_BADGE = _("Private: protected by the coins")
+_OWN_COINS_LINK = _("Use your own coins instead, with no script")
 _EFFECTS = {
     "truth": _("Your own answer is sent"),
     "yes": _("“Yes” is sent"),
@@ -44,54 +46,51 @@ class Rule:
 
 @dataclass(frozen=True)
 class Method:
+    heading: StrOrPromise
     summary: StrOrPromise
-    own_link: StrOrPromise
     own_step: StrOrPromise
     rules: list[Rule]
+    badge: StrOrPromise = _COIN_BADGE
+    own_link: StrOrPromise = _OWN_COINS_LINK
 
 
-_OWN_COINS = _("Use your own coins instead, with no script")
 _MIXED = [coins for coins in product((TAILS, HEADS), repeat=3) if len(set(coins)) > 1]
 
 METHODS = {
     TWO_COIN.name: Method(
-        _(
-            "Your browser secretly flips two coins for each private question, and they may "
-            "replace your answer before it leaves your device."
+        heading=_("Two coins protect your answer"),
+        summary=_(
+            "Before a private answer leaves your device, two secret coin flips may replace it."
         ),
-        _OWN_COINS,
-        _("For each private question, flip a coin twice where nobody can see. Always flip twice."),
-        [
+        own_step=_("For each private question, flip a coin twice where nobody can see."),
+        rules=[
             Rule(_("Tails first"), "truth", [(TAILS, TAILS), (TAILS, HEADS)]),
             Rule(_("Heads, then heads"), "yes", [(HEADS, HEADS)]),
             Rule(_("Heads, then tails"), "no", [(HEADS, TAILS)]),
         ],
     ),
     DIE.name: Method(
-        _(
-            "Your browser secretly rolls a die for each private question, and it may replace your "
-            "answer before it leaves your device."
+        heading=_("A die protects your answer"),
+        summary=_(
+            "Before a private answer leaves your device, a secret roll of a die may replace it."
         ),
-        _("Use your own die instead, with no script"),
-        _("For each private question, roll a six-sided die once where nobody can see."),
-        [
-            Rule(_("Two, three, four or five"), "truth", [(2,), (3,), (4,), (5,)]),
+        own_step=_("For each private question, roll a six-sided die once where nobody can see."),
+        rules=[
+            Rule(_("Two to five"), "truth", [(2,), (3,), (4,), (5,)]),
             Rule(_("Six"), "yes", [(6,)]),
             Rule(_("One"), "no", [(1,)]),
         ],
+        badge=_("Private: protected by the die"),
+        own_link=_("Use your own die instead, with no script"),
     ),
     THREE_COIN.name: Method(
-        _(
-            "Your browser secretly flips three coins for each private question, and they may "
-            "replace your answer before it leaves your device."
+        heading=_("Three coins protect your answer"),
+        summary=_(
+            "Before a private answer leaves your device, three secret coin flips may replace it."
         ),
-        _OWN_COINS,
-        _(
-            "For each private question, flip a coin three times where nobody can see. Always flip "
-            "three times."
-        ),
-        [
-            Rule(_("A mix of heads and tails"), "truth", _MIXED),
+        own_step=_("For each private question, flip a coin three times where nobody can see."),
+        rules=[
+            Rule(_("Any mix"), "truth", _MIXED),
             Rule(_("Three heads"), "yes", [(HEADS,) * 3]),
             Rule(_("Three tails"), "no", [(TAILS,) * 3]),
         ],

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
@@ -13,7 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django.views.decorators.http import require_http_methods, require_safe
 
 from surveys.casting import cast_ballot
-from surveys.errors import Refused
+from surveys.errors import Refused, error_response
 from surveys.models import State, Survey
 from surveys.respond.completion import find_completion
 from surveys.respond.documents import Document
@@ -21,6 +21,14 @@ from surveys.respond.fields import Field
 from surveys.respond.lookup import find_cached_survey
 from surveys.respond.rendering import render_survey_page
 from surveys.submissions import MAX_SUBMISSION_BYTES, Submission
+
+_CORRECTABLE = {
+    "missing_answer",
+    "missing_consent",
+    "invitation_missing",
+    "invitation_invalid",
+    "not_open",
+}
 
 
 def render_own_coins(
@@ -36,6 +44,8 @@ def answer_with_own_coins(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         return render_own_coins(survey, survey.state).serve(request)
     form = read_form(request)
+    if form is None:
+        return error_response(413, "too_large", "A submission holds at most 16 kB.")
     try:
         _cast(survey, form)
     except Refused as refusal:
@@ -59,21 +69,12 @@ def thank(request: HttpRequest, slug: str, proof: str) -> HttpResponse:
     return response
 
 
-def read_form(request: HttpRequest) -> dict[str, str]:
-    """Empty, and so refused for its missing id, if it is larger than any form of ours."""
-    length = request.META.get("CONTENT_LENGTH") or ""
+def read_form(request: HttpRequest) -> dict[str, str] | None:
+    """None if it is too large."""
+    length = request.META.get("CONTENT_LENGTH") or "0"
     if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_SUBMISSION_BYTES:
-        return {}
+        return None
     return dict(parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True))
-
-
-_CORRECTABLE = {
-    "missing_answer",
-    "missing_consent",
-    "invitation_missing",
-    "invitation_invalid",
-    "not_open",
-}
 
 
 def _find_survey(slug: str) -> Survey:
@@ -110,9 +111,7 @@ def _render_again(survey: Survey, form: Mapping[str, str], refusal: Refused) -> 
     """Keep the id and what was entered, so that nobody throws a second time."""
     fields = [Field(question) for question in survey.get_questions()]
     fields = [replace(field, entered=form.get(field.name)) for field in fields]
-    missing: Sequence[Field] = [
-        field for field in fields if field.question.required and not field.entered
-    ]
+    missing = [field for field in fields if field.question.required and not field.entered]
     return render_own_coins(
         survey,
         State(refusal.extra.get("state", State.OPEN)),

@@ -27,11 +27,12 @@ def explain_problem(request: HttpRequest, error: HttpResponseBase) -> HttpRespon
 
     passing = error.status_code == 429 or error.status_code >= 500
     survey = recall_survey(path.split("/")[2]) if passing else None
+    entered = read_form(request) if posted and passing else None
     context = {
         "status": error.status_code,
         "passing": passing,
         "path": path,
-        "entered": list(read_form(request).items()) if posted and passing else [],
+        "entered": list((entered or {}).items()),
     }
     with translation.override(survey.language if survey else _choose_language(request)):
         page = render_page(
