@@ -165,6 +165,7 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.URLValidator(["http", "https"])],
                     ),
                 ),
+                ("epsilon_carried", models.FloatField(default=0)),
                 (
                     "status",
                     models.CharField(
@@ -191,6 +192,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="surveys",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "previous_wave",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="next_wave",
+                        to="surveys.survey",
                     ),
                 ),
             ],

@@ -95,6 +95,12 @@ class Survey(models.Model):
         max_length=500, blank=True, validators=[URLValidator(["http", "https"])]
     )
 
+    # Waves ask the same people again. What a wave cost them stays counted after it is deleted.
+    previous_wave = models.OneToOneField(
+        "self", models.SET_NULL, null=True, blank=True, related_name="next_wave"
+    )
+    epsilon_carried = models.FloatField(default=0)
+
     # What the owner last did. `state` adds the clock, so "scheduled" is never stored.
     status = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     final = models.BooleanField(default=False)
@@ -136,6 +142,11 @@ class Survey(models.Model):
     @property
     def epsilon_total(self) -> float:
         return self.get_design().epsilon * len(self.get_private_questions())
+
+    @property
+    def epsilon_over_waves(self) -> float:
+        """For a person who answers this wave and answered every one before it."""
+        return self.epsilon_carried + self.epsilon_total
 
     def get_design(self) -> Design:
         return DESIGNS[self.design]
