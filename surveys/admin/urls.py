@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from surveys.admin import lifecycle
+from surveys.admin import lifecycle, preview
 
 urlpatterns = [
     path("", lifecycle.home, name="home"),
@@ -10,5 +10,5 @@ urlpatterns = [
     path("pause/", lifecycle.pause, name="pause"),
     path("close/", lifecycle.close_page, name="close"),
     path("copy/", lifecycle.copy, name="copy"),
-    path("preview/", lifecycle.home, name="preview"),
+    path("preview/", preview.preview, name="preview"),
 ]
