@@ -1,14 +1,18 @@
 """Whose request this is, and how many responses they may send. Addresses stay in memory."""
 
-import time
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from time import monotonic
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+
+from surveys.errors import error_response
 
 Address = IPv4Address | IPv6Address
+View = Callable[[HttpRequest, str], HttpResponse]
 
 
 def find_client_address(request: HttpRequest) -> str:
@@ -35,14 +39,21 @@ def _parse(text: str) -> Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def count_submission(request: HttpRequest) -> int:
-    """Return 0 if this submission is within the limit, or else the seconds to wait."""
-    if not settings.SUBMIT_LIMIT:
-        return 0
-    minute, second = divmod(int(time.monotonic()), 60)
-    counts, address = _get_counts(minute), find_client_address(request)
-    counts[address] += 1
-    return 60 - second if counts[address] > settings.SUBMIT_LIMIT else 0
+def limit_submissions(view: View) -> View:
+    """Answer 429 to an address's POSTs past the limit, until the minute ends."""
+
+    @wraps(view)
+    def limited(request: HttpRequest, slug: str) -> HttpResponse:
+        if request.method == "POST" and (limit := settings.SUBMIT_LIMIT):
+            minute, second = divmod(int(monotonic()), 60)
+            counts, address = _get_counts(minute), find_client_address(request)
+            counts[address] += 1
+            if counts[address] > limit:
+                detail = f"This address has sent its limit of {limit:,} responses a minute."
+                return error_response(429, "too_fast", detail, retry_after=60 - second)
+        return view(request, slug)
+
+    return limited
 
 
 @lru_cache(maxsize=1)

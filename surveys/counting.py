@@ -13,6 +13,8 @@ from surveys.models import Ballot, State, Survey, Tally
 from surveys.patterns import Patterns
 from surveys.releasing import Counts, Release, find_reserve, find_threshold
 
+# Bounds the memory, and how long SQLite keeps casts waiting, after a long time without a worker.
+MAX_BATCH = 100_000
 _DELETE_BATCH = 10_000
 
 _waiting = Ballot.objects.filter(survey=OuterRef("pk")).values("survey").annotate(n=Count("*"))
@@ -29,14 +31,26 @@ def count_received(survey: Survey) -> int:
 
 def count_ballots(survey: Survey) -> int:
     """Count what the `min_group` rules allow, or all once closed. Return how many were folded."""
-    closing = survey.status == State.CLOSED
+    total = 0
+    while True:
+        folded = _fold_batch(survey)
+        total += folded
+        if folded < MAX_BATCH - survey.min_group:
+            return total
+
+
+def _fold_batch(survey: Survey) -> int:
+    closed = survey.status == State.CLOSED
     tally = Tally.objects.defer("patterns").get(survey=survey)
-    if not closing and survey.ballots.count() < find_threshold(tally.counted, survey.min_group):
+    threshold = find_threshold(tally.counted, survey.min_group)
+    if not closed and survey.ballots.count() < threshold:
         return 0
-    ballots = list(survey.ballots.values_list("id", "answers"))
-    if not ballots and not closing:
+    limit = max(MAX_BATCH, threshold)
+    ballots = list(survey.ballots.values_list("id", "answers")[:limit])
+    closing = closed and len(ballots) < limit
+    if not closing and len(ballots) < threshold:  # Another worker has just counted them.
         return 0
-    reserve = 0 if closing else min(find_reserve(survey.min_group), len(ballots))
+    reserve = 0 if closing else find_reserve(survey.min_group)
     staying = set(secrets.SystemRandom().sample(range(len(ballots)), reserve))
     batch = [ballot for place, ballot in enumerate(ballots) if place not in staying]
 

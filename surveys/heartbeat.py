@@ -7,7 +7,6 @@ from django.utils import timezone
 from surveys.locks import queue_for_writing
 from surveys.models import Installation, Survey
 
-BEAT_EVERY = timedelta(seconds=5)
 PATIENCE = timedelta(seconds=20)
 CLOSING_PATIENCE = timedelta(minutes=2)
 

@@ -3,8 +3,27 @@
 import os
 import sys
 
+OVERVIEW = """\
+usage: twocoin COMMAND
+
+  serve     run the web server and the worker
+  demo      add two example surveys
+  token     print a new API token for a user
+  backup    copy a SQLite instance while it runs
+  analyze   analyse a file of randomized answers
+
+`twocoin COMMAND --help` explains one. `twocoin help` lists Django's commands, which work too."""
+
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(OVERVIEW)
+        return
+    if sys.argv[1:] == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("twocoin"))
+        return
     if sys.argv[1:2] == ["analyze"]:
         # A file needs no data folder or database, and Django takes half a second to load.
         from analytics.offline.command import main as analyze
@@ -12,12 +31,25 @@ def main() -> None:
         sys.exit(analyze(sys.argv[2:]))
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "twocoin.settings")
-    from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
 
     try:
-        settings.INSTALLED_APPS  # noqa: B018  Django would hide a bad setting behind its effects.
-        execute_from_command_line()
+        if sys.argv[1:2] == ["serve"]:
+            from twocoin.serving.command import main as serve
+
+            serve(sys.argv[2:])
+        else:
+            _run_django_command()
     except ImproperlyConfigured as error:
         sys.exit(f"twocoin: {error}")
+
+
+def _run_django_command() -> None:
+    from django.conf import settings
+    from django.core.management import execute_from_command_line
+
+    from twocoin.database import explain_database_faults
+
+    settings.INSTALLED_APPS  # noqa: B018  Django would hide a bad setting behind its effects.
+    with explain_database_faults():
+        execute_from_command_line()

@@ -16,6 +16,16 @@ from django.core.exceptions import ImproperlyConfigured
 DEFAULT_BASE_URL = "http://127.0.0.1:8000"
 # `serve` leaves its address in the data folder, so that other commands print links that work.
 ADDRESS_FILE = "address"
+_POSTGRESQL_OPTIONS = {
+    # PostgreSQL logs a statement that fails. This keeps ids and answers out of its text.
+    "server_side_binding": True,
+    "application_name": "twocoin",
+    # Notice within seconds a server that has vanished without closing its connections.
+    "connect_timeout": 5,
+    "tcp_user_timeout": 15_000,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+}
 
 
 def read_data_dir() -> Path:
@@ -64,6 +74,11 @@ def read_base_url(data_dir: Path) -> str:
     )
 
 
+def record_base_url(data_dir: Path, url: str) -> None:
+    with suppress(OSError):  # A container's folder may be read-only, and needs no such note.
+        (data_dir / ADDRESS_FILE).write_text(url)
+
+
 def read_count(name: str, default: int) -> int:
     text = os.environ.get(name, "").strip() or str(default)
     if not (text.isascii() and text.isdigit()):
@@ -99,16 +114,21 @@ def read_database(data_dir: Path) -> dict[str, Any]:
         if url
         else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir / "twocoin.sqlite3")}
     )
+    if database.get("NAME") in (None, "", ":memory:"):
+        raise ImproperlyConfigured("DATABASE_URL must end in the name of a database.")
     database["CONN_MAX_AGE"] = None
     if database["ENGINE"].endswith("sqlite3"):
         _create_private_file(Path(database["NAME"]))
         database["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
+            "timeout": 15,
             "init_command": (
                 "PRAGMA secure_delete=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
             ),
         }
+    else:
+        database["CONN_HEALTH_CHECKS"] = True
+        database["OPTIONS"] = {**_POSTGRESQL_OPTIONS, **database.get("OPTIONS", {})}
     return database
 
 

@@ -1,9 +1,16 @@
 """Errors outside any view: JSON for programs, Django's plain pages for people."""
 
+import logging
+import sys
+
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 
 from surveys.errors import error_response
+from twocoin.database import OUTAGES
+
+logger = logging.getLogger(__name__)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -13,6 +20,20 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(error := sys.exception(), OUTAGES):
+        return report_outage(error)
     if request.path.startswith("/api/"):
         return error_response(500, "server_error", "The server failed. The fault is in its log.")
     return defaults.server_error(request)
+
+
+def report_outage(error: Exception) -> HttpResponse:
+    """The log gets the driver's name for the fault, which unlike a message can quote nothing."""
+    cause = error.__cause__ or error
+    logger.error(
+        "The database is unavailable: %s", getattr(cause, "sqlite_errorname", type(cause).__name__)
+    )
+    connection.close()
+    return error_response(
+        503, "unavailable", "The database is unavailable. Try again in a moment.", 2
+    )

@@ -5,12 +5,13 @@ import traceback
 from collections.abc import Callable
 
 from django.core.exceptions import SuspiciousOperation
-from django.db import InterfaceError, OperationalError, connection
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import resolve
 
 from surveys.errors import error_response
 from surveys.respond.problems import explain_problem
+from twocoin.database import OUTAGES
+from twocoin.errors import report_outage
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 logger = logging.getLogger(__name__)
@@ -51,11 +52,8 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
         return error_response(404, "not_found", "There is nothing at this address.")
     except SuspiciousOperation as error:
         return error_response(400, "bad_request", f"Refused: {type(error).__name__}.")
-    except (OperationalError, InterfaceError) as error:
-        _log_without_values(error)
-        connection.close()
-        detail = "The database is unavailable. Try again in a moment."
-        return error_response(503, "unavailable", detail, retry_after=2)
+    except OUTAGES as error:
+        return report_outage(error)
     except Exception as error:
         _log_without_values(error)
         return error_response(500, "server_error", "The server failed. The fault is in its log.")

@@ -1,17 +1,55 @@
 """Bring the database up to date, and give a new instance its first user."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.management.base import OutputWrapper
+from django.db import connection
 from django.utils.crypto import get_random_string
+
+from surveys.locks import lock_file
+from surveys.models import Installation
+from twocoin.database import is_unmigrated
+from twocoin.keys import fingerprint_key
 
 
 def prepare_instance(stdout: OutputWrapper) -> None:
-    call_command("migrate", interactive=False, verbosity=0)
-    if User.objects.exists():
+    with _prepare_alone():
+        if is_unmigrated():
+            call_command("migrate", interactive=False, verbosity=0)
+        Installation.objects.get_or_create(pk=1)
+        Installation.objects.filter(key_fingerprint="").update(key_fingerprint=fingerprint_key())
+        check_key()
+        if not User.objects.exists():
+            _create_admin(stdout)
+
+
+def check_key() -> None:
+    """With two keys on one database, logins and invitations would work only by chance."""
+    if Installation.objects.exclude(key_fingerprint__in=["", fingerprint_key()]).exists():
+        raise ImproperlyConfigured(
+            "TWOCOIN_SECRET_KEY: this database was set up with another secret key. Give every "
+            "process the same one or, if it is lost or has leaked, run `twocoin adopt_key`."
+        )
+
+
+@contextmanager
+def _prepare_alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with lock_file("start"):
+            yield
         return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(0, 0)")
+        yield  # After a failure the process ends, and its lock with it.
+        cursor.execute("SELECT pg_advisory_unlock(0, 0)")
+
+
+def _create_admin(stdout: OutputWrapper) -> None:
     chosen = os.environ.get("TWOCOIN_ADMIN_PASSWORD")
     password = chosen or get_random_string(20)
     User.objects.create_superuser("admin", password=password)
@@ -19,3 +57,4 @@ def prepare_instance(stdout: OutputWrapper) -> None:
         stdout.write("Created the user admin, with the password in TWOCOIN_ADMIN_PASSWORD.")
     else:
         stdout.write(f"Created the user admin. Its password, shown only now: {password}")
+    stdout.flush()

@@ -33,6 +33,12 @@ CSRF_TRUSTED_ORIGINS = [BASE_URL]
 if BASE_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # A request counts as https unless the proxy says otherwise: see `twocoin.replies`.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+# HSTS for subdomains, and preloading, would bind hosts that are not Twocoin's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies stay within the admin, so an owner who answers a survey is nobody in particular.
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

@@ -13,6 +13,7 @@ from django.utils.encoding import iri_to_uri
 from django.views.decorators.http import require_http_methods, require_safe
 
 from surveys.casting import cast_ballot
+from surveys.clients import limit_submissions
 from surveys.errors import Refused, error_response
 from surveys.models import State, Survey
 from surveys.respond.completion import find_completion
@@ -38,6 +39,7 @@ def render_own_coins(
     return render_survey_page(survey, "own_coins", context, preview=preview, allow=["form-action"])
 
 
+@limit_submissions
 @require_http_methods(["GET", "HEAD", "POST"])
 def answer_with_own_coins(request: HttpRequest, slug: str) -> HttpResponse:
     survey = _find_survey(slug)

@@ -3,18 +3,17 @@
 from django.http import HttpRequest, JsonResponse
 
 from surveys.casting import cast_ballot
-from surveys.clients import count_submission
+from surveys.clients import limit_submissions
 from surveys.errors import Refused, error_response
 from surveys.submissions import MAX_SUBMISSION_BYTES, Submission
 
 
+@limit_submissions
 def submit(request: HttpRequest, slug: str) -> JsonResponse:
     if request.method != "POST":
         response = error_response(405, "method_not_allowed", "Send a response with POST.")
         response["Allow"] = "POST"
         return response
-    if wait := count_submission(request):
-        return error_response(429, "too_fast", "Too many responses came from this address.", wait)
     body = request.read(MAX_SUBMISSION_BYTES + 1)
     if len(body) > MAX_SUBMISSION_BYTES:
         return error_response(413, "too_large", "A submission holds at most 16 kB.")

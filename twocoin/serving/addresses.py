@@ -2,25 +2,36 @@
 
 import ipaddress
 import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
-from django.core.management import CommandError
+from django.core.exceptions import ImproperlyConfigured
 
 # Bridges and tunnels, which phones in the room cannot reach.
 _VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg", "tailscale")
 
 
-def claim_port(host: str, port: int) -> str:
-    """Return the address to listen on. Granian would quietly share a port with another Granian."""
+@contextmanager
+def claim_port(host: str, port: int) -> Iterator[str]:
+    """Yield the address to listen on. Granian would quietly share a port with another Granian."""
     if not 0 < port < 65536:
-        raise CommandError(f"--port must be from 1 to 65535, not {port}.")
+        raise ImproperlyConfigured(f"--port must be from 1 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as probe:
-            return str(probe.getsockname()[0])
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (while")[0]
-        raise CommandError(f"Cannot listen on {host}, port {port}: {cause}.") from None
+            address = str(probe.getsockname()[0])
+    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded.
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise ImproperlyConfigured(f"Cannot listen on {host}, port {port}: {cause}.") from None
+    with socket.socket(family) as claim:
+        # On Linux, this lets Granian listen and fails the probe of a second `serve` meanwhile.
+        if sys.platform == "linux":
+            claim.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            with suppress(OSError):
+                claim.bind((address, port))
+        yield address
 
 
 def find_base_url(host: str, port: int) -> str:

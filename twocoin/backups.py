@@ -1,0 +1,42 @@
+"""Copy a SQLite instance while it runs."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.db import OperationalError, connection
+
+from surveys.models import State, Survey
+
+# Only invitations outlast a change of key, so a copy without any can be restored under a new one.
+_RELEASE_KEY = """
+    UPDATE surveys_installation SET key_fingerprint = ''
+    WHERE NOT EXISTS (SELECT 1 FROM surveys_invitation)
+"""
+
+
+def write_backup(path: Path) -> int:
+    """The file appears whole or not at all. Return how many surveys were under way."""
+    if connection.vendor != "sqlite":
+        raise CommandError("This instance is on PostgreSQL. Back it up with pg_dump.")
+    if os.path.lexists(path):
+        raise CommandError(f"{path} exists already. Name a new file.")
+    unfinished = Survey.objects.filter(final=False).exclude(status=State.DRAFT).count()
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".twocoin-") as folder:
+            draft = Path(folder, "backup")
+            draft.touch(mode=0o600)
+            with connection.cursor() as cursor:
+                # Unlike a copy of the pages, this leaves behind whatever was deleted.
+                cursor.execute("VACUUM INTO %s", [str(draft.resolve())])
+            with closing(sqlite3.connect(draft)) as copy, copy:
+                copy.execute(_RELEASE_KEY)
+            with draft.open("rb") as written:
+                os.fsync(written.fileno())
+            draft.rename(path)
+    except (OSError, OperationalError, sqlite3.Error) as error:
+        raise CommandError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
+    return unfinished

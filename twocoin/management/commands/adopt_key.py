@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from surveys.models import Installation
+from twocoin.keys import fingerprint_key
+
+
+class Command(BaseCommand):
+    help = "Accept the present secret key. Owners are logged out, and unused invitations are void."
+    requires_system_checks = []
+
+    def handle(self, **_: Any) -> None:
+        Installation.objects.update(key_fingerprint=fingerprint_key())
+        self.stdout.write(
+            "The database now expects this secret key. Restart every process with it."
+        )

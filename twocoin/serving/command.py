@@ -1,0 +1,34 @@
+"""`twocoin serve`. This process only supervises, so it never loads the application."""
+
+import argparse
+import os
+import sys
+
+from twocoin import environment
+from twocoin.serving.addresses import claim_port, find_base_url
+from twocoin.serving.supervisor import Supervisor
+
+DESCRIPTION = "Migrate, then run the web server and the Celery worker."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 for the whole network")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--workers", type=int, default=1, help="number of web processes")
+    parser.add_argument("--no-worker", action="store_true", help="run no Celery worker")
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("twocoin serve", description=DESCRIPTION)
+    add_arguments(parser)
+    serve(**vars(parser.parse_args(arguments)))
+
+
+def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
+    if workers < 1:
+        sys.exit(f"twocoin: --workers must be 1 or more, not {workers}.")
+    data_dir = environment.read_data_dir()
+    with claim_port(host, port) as address:
+        if not os.environ.get("TWOCOIN_BASE_URL"):
+            os.environ["TWOCOIN_BASE_URL"] = find_base_url(host, port)
+        Supervisor(address, port, workers, not no_worker, data_dir).run()

@@ -1,0 +1,66 @@
+"""The start of a web process."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from django.core.exceptions import ImproperlyConfigured
+
+# Each thread keeps a database connection, and as many responses can share a commit.
+SERVER_OPTIONS: dict[str, Any] = {
+    "blocking_threads": 8,
+    "blocking_threads_idle_timeout": 600,
+    # Granian counts open connections, idle ones too, and a browser holds several.
+    "backpressure": 8192,
+}
+
+
+@dataclass
+class WebLoader:
+    """Granian calls this in each new web process.
+
+    The first ones prepare the database, and report an empty string or what is wrong. Those that
+    replace a crashed one have no reporter: they must start even while the database is down.
+    """
+
+    reporter: "Connection[str, str] | None"
+
+    def __call__(self) -> WSGIApplication:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Granian sets its own once this returns.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=_exit_with_supervisor, daemon=True).start()
+        gc.disable()  # Nearly all that loads now stays for good.
+        try:
+            application = self._load()
+        except ImproperlyConfigured as error:
+            if self.reporter is None:
+                raise
+            self.reporter.send(str(error))
+            sys.exit(1)
+        gc.freeze()
+        gc.enable()
+        if self.reporter:
+            self.reporter.send("")
+        return application
+
+    def _load(self) -> WSGIApplication:
+        from twocoin.wsgi import application
+
+        if self.reporter:
+            from twocoin.starting import start_instance
+
+            start_instance()
+        return application
+
+
+def _exit_with_supervisor() -> None:
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os._exit(1)
