@@ -1,0 +1,50 @@
+"""Write CSV and XLSX files in which text stays text and numbers stay numbers."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+Cell = str | int | float | None
+Rows = Iterable[Sequence[Cell]]
+
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+# Where Excel expects semicolons, it starts a new cell at one, even inside quotation marks.
+_FORMULA_START = re.compile(r"^(?=\s*[=+\-@])|(?<=[;\t\r\n])(?=\"?[=+\-@])")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def escape_formula(text: str) -> str:
+    """CSV has no types, so an apostrophe is the only way to say that `=A1` is text."""
+    return _FORMULA_START.sub("'", text)
+
+
+def write_csv(rows: Rows) -> bytes:
+    """Excel garbles UTF-8 without a byte-order mark. Plain ASCII needs none, and gets none."""
+    lines = io.StringIO()
+    csv.writer(lines).writerows(
+        [escape_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    text = lines.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
+    """One sheet for each name. Text is stored as text, so it needs no apostrophe."""
+    import openpyxl  # Slow to import, and most downloads are CSV.
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            cells: list[object] = list(row)
+            for place, value in enumerate(row):
+                if isinstance(value, str):
+                    cells[place] = cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value))
+                    cell.data_type = "s"
+            sheet.append(cells)
+    file = io.BytesIO()
+    workbook.save(file)
+    return file.getvalue()
