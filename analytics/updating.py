@@ -5,6 +5,7 @@ from dataclasses import asdict
 from django.db import transaction
 from django.db.models.functions import Coalesce
 
+from analytics.holdouts import start_holdout
 from analytics.models import Result
 from analytics.stats.shares import estimate_share
 from surveys.counting import COUNTED, WAITING, count_ballots
@@ -42,7 +43,10 @@ def update_survey(survey: Survey) -> None:
     count_ballots(survey)
     closing = survey.status == State.CLOSED and not survey.ballots.exists()
     store_results(survey, closing)
-    if closing and scrub_survey(survey):
+    if not closing:
+        return
+    start_holdout(survey)
+    if scrub_survey(survey):
         with queue_for_writing():
             Survey.objects.filter(pk=survey.pk).update(final=True)
 

@@ -11,6 +11,24 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Holdout",
+            fields=[
+                (
+                    "survey",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="halves",
+                        serialize=False,
+                        to="surveys.survey",
+                    ),
+                ),
+                ("ended", models.BooleanField(default=False)),
+                ("exploration", models.BinaryField()),
+                ("held", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Result",
             fields=[
                 (

@@ -125,6 +125,8 @@ class Migration(migrations.Migration):
                 ("introduction", models.TextField(blank=True, max_length=10000)),
                 ("consent", models.TextField(blank=True, max_length=20000)),
                 ("own_coins", models.BooleanField(default=True)),
+                ("plan", models.JSONField(blank=True, default=list)),
+                ("holdout", models.BooleanField(default=False)),
                 ("opens_at", models.DateTimeField(blank=True, null=True)),
                 ("closes_at", models.DateTimeField(blank=True, null=True)),
                 (

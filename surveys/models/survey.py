@@ -76,6 +76,8 @@ class Survey(models.Model):
     introduction = models.TextField(blank=True, max_length=10_000)
     consent = models.TextField(blank=True, max_length=20_000)
     own_coins = models.BooleanField(default=True)
+    plan = models.JSONField(default=list, blank=True)
+    holdout = models.BooleanField(default=False)
 
     # Arrangements, which can change until closing.
     opens_at = models.DateTimeField(null=True, blank=True)

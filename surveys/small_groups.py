@@ -1,0 +1,100 @@
+"""The small-group rule, through which owners see a closed survey's answers.
+
+A combination is the set of people with the same background answers. Once each has `min_group`
+people, every group that can be named, and every difference between such groups, is made of whole
+combinations, so no subtraction finds fewer. Nothing here looks at whether a report is yes or no.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surveys.patterns import Patterns
+from surveys.questions import Question
+from surveys.submissions import SKIP
+
+Codes = NDArray[np.uint8]
+Numbers = NDArray[np.int64]
+
+
+def hide_small_groups(
+    patterns: Patterns, questions: Sequence[Question], min_group: int
+) -> Patterns:
+    """Blank what fewer than `min_group` people share. A blanked answer looks like a skipped one."""
+    if patterns.total < min_group:
+        return Patterns.from_ballots([], len(questions))
+    hidden = np.zeros(patterns.codes.shape, bool)
+    given = patterns.codes != SKIP
+    private = np.array([question.private for question in questions])
+    # A column with that many distinct patterns has enough answers, so few need an exact count.
+    for column in np.flatnonzero(private & (given.sum(axis=0, dtype=np.int32) < min_group)):
+        hidden[:, column] = patterns.counts @ given[:, column] < min_group
+    if not private.all():
+        background = patterns.codes[:, ~private]
+        kept = _count_kept_answers(background, patterns.counts, min_group)
+        hidden[:, ~private] = np.arange(background.shape[1]) >= kept[:, None]
+    hidden &= given
+    changed = hidden.any(axis=1)
+    if not changed.any():
+        return patterns
+    blanked = patterns.codes[changed]
+    blanked[hidden[changed]] = SKIP
+    # Sorting again matters: a row's old place would tell what was blanked.
+    untouched = Patterns(patterns.codes[~changed], patterns.counts[~changed])
+    return untouched.add(Patterns.from_rows(blanked, patterns.counts[changed]))
+
+
+def count_not_shown(shown: Patterns, columns: Sequence[int]) -> int:
+    """How many people lack one of these background answers, in what the rule has returned.
+
+    Skipped and blanked answers are counted together, which gives 0 or at least `min_group`. The
+    number blanked alone could say that the one person in a team took part.
+    """
+    return int(shown.counts @ (shown.codes[:, list(columns)] == SKIP).any(axis=1))
+
+
+def number_combinations(background: Codes) -> Numbers:
+    """Give each row the rank, from 0, of its combination."""
+    if not background.size:
+        return np.zeros(len(background), np.int64)
+    order, shared = _sort(background)
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.cumsum(shared < background.shape[1]) - 1
+    return ranks
+
+
+def _sort(background: Codes) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
+    """The rows' order, and how many first answers each then shares with the row before it."""
+    columns = np.ascontiguousarray(background.T)
+    order = np.lexsort(columns[::-1])
+    shared, alike = np.zeros(len(order), np.int8), np.ones(len(order) - 1, bool)
+    for column in columns:
+        answers = column[order]
+        alike &= answers[1:] == answers[:-1]
+        shared[1:] += alike
+    shared[0] = -1
+    return order, shared
+
+
+def _count_kept_answers(background: Codes, counts: Numbers, min_group: int) -> NDArray[np.int8]:
+    """How many of its first background answers each row keeps."""
+    order, shared = _sort(background)
+    given, people = background[order] != SKIP, counts[order].astype(float)
+    kept, sizes = np.zeros(len(order), np.int8), np.zeros(len(order))
+    for depth in range(background.shape[1], 0, -1):
+        # Rows that agree on their first `depth` answers are neighbours. Those that keep no later
+        # answer, because they gave none or were too few, are one combination.
+        neighbours = np.cumsum(shared < depth) - 1
+        joined = kept == 0
+        size = np.bincount(neighbours, people * joined)[neighbours]
+        settled = joined & given[:, depth - 1] & (size >= min_group)
+        kept[settled], sizes[settled] = depth, size[settled]
+    if 0 < people[kept == 0].sum() < min_group:
+        # Subtraction from the total would find these few. Any other combination is cover enough.
+        smallest = np.where(kept > 0, sizes, np.inf).argmin()
+        neighbours = np.cumsum(shared < kept[smallest])
+        kept[(neighbours == neighbours[smallest]) & (kept == kept[smallest])] = 0
+    unsorted = np.empty_like(kept)
+    unsorted[order] = kept
+    return unsorted
