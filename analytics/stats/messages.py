@@ -31,8 +31,8 @@ WARNINGS = {
         "may help."
     ),
     "weak_signal": (
-        "The true share is too close to 0% or 100% for this many answers to support this many "
-        "terms. Tests and intervals are made more cautious; take the odds ratios as a rough guide."
+        "Once chance is allowed for, these answers say little for a model with this many terms. "
+        "Tests and intervals are made more cautious; take the odds ratios as a rough guide."
     ),
     "collinear": (
         "A term never varies, or only repeats what earlier terms say, so its own effect cannot be "
