@@ -27,3 +27,12 @@ def describe_share(interval: Sequence[float]) -> str:
     if interval[1] == 1:
         return f"At least {low} would truthfully say yes."
     return f"Between {low} and {high} would truthfully say yes."
+
+
+def format_points(margin: float) -> str:
+    return f"±{100 * margin:.{1 if margin >= 0.001 else 3}f} points"
+
+
+def format_chance(chance: float) -> str:
+    """Rounding must not promise certainty."""
+    return "over 99%" if chance > 0.99 else format_percent(chance, 0)

@@ -50,3 +50,9 @@ DESIGNS = {design.name: design for design in (TWO_COIN, DIE, THREE_COIN)}
 def format_epsilon(epsilon: float) -> str:
     """Round up, so that no page claims more privacy than there is."""
     return f"{math.ceil(round(epsilon * 100, 9)) / 100:.2f}"
+
+
+def name_design(name: str) -> str:
+    """As it stands in a sentence."""
+    names = {"two-coin": "two coins", "die": "a die", "three-coin": "three coins"}
+    return (names | {"direct": "a direct question"})[name]

@@ -1,5 +1,6 @@
 """Create, change, copy and delete surveys."""
 
+import json
 from collections.abc import Mapping
 from copy import copy
 from typing import Any
@@ -13,6 +14,7 @@ from surveys.audit import record
 from surveys.errors import Refused
 from surveys.locks import change_survey
 from surveys.models import State, Survey
+from surveys.waves import check_next_wave, unlink_wave
 
 # What respondents read before they answer, and what their privacy rests on.
 FROZEN_FIELDS = (
@@ -32,6 +34,7 @@ ADJUSTABLE_FIELDS = (
     "opens_at",
     "closes_at",
     "time_zone",
+    "expected_responses",
     "contact",
     "closing_message",
     "embed_origins",
@@ -39,6 +42,10 @@ ADJUSTABLE_FIELDS = (
     "completion_url",
 )
 DEFINITION_FIELDS = FROZEN_FIELDS + ADJUSTABLE_FIELDS
+# A copy or an imported definition gets a link and a schedule of its own.
+PORTABLE_FIELDS = tuple(
+    name for name in DEFINITION_FIELDS if name not in ("slug", "opens_at", "closes_at")
+)
 
 
 def create_survey(owner: User, definition: Mapping[str, Any]) -> Survey:
@@ -91,12 +98,35 @@ def check_closing_time(survey: Survey) -> None:
 
 def copy_survey(survey: Survey, user: User) -> Survey:
     """A new draft of the user's own, with a new link and no schedule."""
-    fresh = ("slug", "opens_at", "closes_at")
-    return create_survey(
-        user, {name: getattr(survey, name) for name in DEFINITION_FIELDS if name not in fresh}
-    )
+    return create_survey(user, export_definition(survey))
+
+
+def export_definition(survey: Survey) -> dict[str, Any]:
+    return {name: getattr(survey, name) for name in PORTABLE_FIELDS}
+
+
+def write_definition(survey: Survey) -> str:
+    return json.dumps(export_definition(survey), ensure_ascii=False, indent=2) + "\n"
+
+
+def start_next_wave(survey: Survey, user: User) -> Survey:
+    """A copy for the same people. It keeps the owner and the team, who compare the waves."""
+    with change_survey(survey):
+        check_next_wave(survey)
+        draft = Survey.objects.create(
+            owner=survey.owner,
+            previous_wave=survey,
+            wave=survey.wave + 1,
+            epsilon_carried=survey.epsilon_over_waves,
+            **export_definition(survey),
+        )
+        for member in survey.members.all():
+            draft.members.create(user_id=member.user_id, role=member.role)
+        record(draft, user, "created", f"as wave {draft.wave}")
+    return draft
 
 
 def delete_survey(survey: Survey) -> None:
     with change_survey(survey):
+        unlink_wave(survey)
         survey.delete()

@@ -1,9 +1,13 @@
 """Owners' Markdown as HTML that runs nothing and loads nothing."""
 
+import re
+
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 _SCHEMES = ("http://", "https://", "mailto:", "tel:")
+# Marks that act anywhere in common dialects, then those that act at the start of a line.
+_ACTIVE = re.compile(r"[\\`*_\[\]<>|&#~$^@{}]|^[-+=:]|(?<=\d)[.)](?= |$)")
 
 
 class _Markdown(MarkdownIt):
@@ -27,3 +31,12 @@ def render_markdown(text: str) -> SafeString:
                 # Leaving the page would clear the answers chosen so far.
                 child.attrs.update(target="_blank", rel="noreferrer")
     return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+def escape_markdown(text: str) -> str:
+    """One line of Markdown that reads as `text` and does nothing else."""
+    return _ACTIVE.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def quote_markdown(text: str) -> str:
+    return "\n>\n".join(f"> {escape_markdown(line)}" for line in text.splitlines() if line.strip())

@@ -39,6 +39,7 @@ UNFOLD: dict[str, Any] = {
                         "icon": "ballot",
                         "link": reverse_lazy("admin:surveys_survey_changelist"),
                     },
+                    {"title": "Planner", "icon": "calculate", "link": reverse_lazy("planner")},
                 ]
             }
         ]

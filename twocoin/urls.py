@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView
 
 from analytics.admin import urls as analytics_admin
+from analytics.admin.planner import planner_page
 from surveys.admin import urls as surveys_admin
 from twocoin import health
 
@@ -22,6 +23,7 @@ urlpatterns = [
     path("api/v1/", include("analytics.api.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(authentication_classes=[])),
     path("admin/", admin.site.admin_view(home)),
+    path("admin/planner/", planner_page, name="planner"),
     path("admin/surveys/survey/<int:pk>/", include((survey_pages, "survey"))),
     path("admin/", admin.site.urls),
 ]

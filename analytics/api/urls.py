@@ -1,7 +1,10 @@
 from django.urls import path
 
-from analytics.api import results
+from analytics.api import planning, results
 
 urlpatterns = [
+    path("planner/", planning.PlannerView.as_view()),
+    path("surveys/<slug:slug>/checklist/", planning.ChecklistView.as_view()),
+    path("surveys/<slug:slug>/methods.md", planning.MethodsView.as_view()),
     path("surveys/<slug:slug>/results/", results.ResultsView.as_view()),
 ]

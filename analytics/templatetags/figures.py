@@ -1,7 +1,9 @@
 from django import template
 
-from analytics.wording import format_percent, format_range
+from analytics.wording import format_chance, format_percent, format_points, format_range
 
 register = template.Library()
 register.filter("percent", format_percent)
 register.filter("percent_range", format_range)
+register.filter("points", format_points)
+register.filter("chance", format_chance)

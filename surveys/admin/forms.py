@@ -85,6 +85,7 @@ class SurveyForm(forms.ModelForm[Survey]):
         }
         help_texts = {
             "slug": "The random one cannot be guessed. One that you choose can.",
+            "expected_responses": "Optional. Used only to tell you what margin to expect.",
             "min_group": "No result, and no change in one, rests on fewer people than this.",
             "access": "With a link alone, nothing stops one person from answering twice.",
             "language": "For the buttons and explanations that respondents see.",

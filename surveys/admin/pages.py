@@ -14,7 +14,9 @@ from django.urls import reverse
 from surveys.access import get_survey, has_role
 from surveys.counting import count_received
 from surveys.errors import Refused
+from surveys.links import warn_of_link
 from surveys.models import Role, State, Survey
+from surveys.waves import list_visible_waves
 
 View = Callable[..., HttpResponse]
 
@@ -59,6 +61,8 @@ def describe_survey(request: HttpRequest, survey: Survey) -> dict[str, Any]:
     return {
         "survey": survey,
         "received": count_received(survey),
+        "waves": list_visible_waves(survey, user),
+        "link_warning": warn_of_link(survey.url),
         "can_edit": has_role(user, survey, Role.EDITOR),
         "is_owner": has_role(user, survey, Role.OWNER),
     }

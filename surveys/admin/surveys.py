@@ -23,7 +23,7 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
     form = SurveyForm
     fieldsets = [
         (None, {"fields": ["title", "questions"]}),
-        ("Privacy", {"fields": ["design", "min_group", "results", "access"]}),
+        ("Privacy", {"fields": ["design", "expected_responses", "min_group", "results", "access"]}),
         (
             "What respondents read",
             {"fields": ["introduction", "consent", "contact", "closing_message", "language"]},

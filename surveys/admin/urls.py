@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from surveys.admin import lifecycle, preview
+from surveys.admin import copying, lifecycle, preview
 
 urlpatterns = [
     path("", lifecycle.home, name="home"),
-    path("open/", lifecycle.open_page, name="open"),
     path("pause/", lifecycle.pause, name="pause"),
     path("close/", lifecycle.close_page, name="close"),
-    path("copy/", lifecycle.copy, name="copy"),
+    path("copy/", copying.copy_page, name="copy"),
+    path("definition.json", copying.download_definition, name="definition"),
     path("preview/", preview.preview, name="preview"),
 ]

@@ -1,8 +1,9 @@
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
 
 from surveys.access import get_survey
 from surveys.models import Role, Survey
@@ -21,3 +22,10 @@ class OwnerView(GenericAPIView[Survey]):
         """By default viewers may read, and editors may change."""
         usual = Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
         return get_survey(self.user, role or usual, slug=self.kwargs["slug"])
+
+
+class FileView(OwnerView):
+    """The route names the format, so whatever `Accept` asks for is no reason to refuse."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)

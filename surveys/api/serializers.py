@@ -36,11 +36,20 @@ class SurveySerializer(StrictSerializer, serializers.ModelSerializer[Survey]):
     )
     state = serializers.ChoiceField(State.values, read_only=True)
     url = serializers.URLField(read_only=True, help_text="Where respondents answer.")
+    epsilon_over_waves = serializers.FloatField(
+        read_only=True, help_text="For a person who answers this wave and every earlier one."
+    )
 
     class Meta:
         model = Survey
-        read_only_fields = ("final", "example", "created_at", "opened_at", "closed_at")
-        fields = (*DEFINITION_FIELDS, "state", "url", *read_only_fields)
+        read_only_fields = ("final", "example", "created_at", "opened_at", "closed_at", "wave")
+        fields = (*DEFINITION_FIELDS, "state", "url", *read_only_fields, "epsilon_over_waves")
+
+
+class CopySerializer(StrictSerializer):
+    next_wave = serializers.BooleanField(
+        default=False, help_text="The same people will answer, so that their epsilons add up."
+    )
 
 
 def read_definition(data: object, survey: Survey | None = None) -> dict[str, Any]:

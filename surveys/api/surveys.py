@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from surveys.access import list_surveys
 from surveys.api.base import OwnerView
-from surveys.api.serializers import SurveySerializer, read_definition
-from surveys.editing import copy_survey, create_survey, delete_survey, edit_survey
+from surveys.api.serializers import CopySerializer, SurveySerializer, read_definition
+from surveys.editing import copy_survey, create_survey, delete_survey, edit_survey, start_next_wave
 from surveys.lifecycle import close_survey, open_survey, pause_survey
 from surveys.models import Role
 
@@ -71,9 +71,15 @@ class CloseSurvey(SurveyView):
         return Response(SurveySerializer(survey).data)
 
 
-@extend_schema(request=None, responses={201: SurveySerializer})
+@extend_schema(request=CopySerializer, responses={201: SurveySerializer})
 class CopySurvey(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
-        """Make a draft of your own from the survey."""
-        copy = copy_survey(self.get_survey(Role.VIEWER), self.user)
+        """Make a draft of your own from the survey, or its next wave."""
+        survey = self.get_survey(Role.VIEWER)
+        options = CopySerializer(data=request.data)
+        options.is_valid(raise_exception=True)
+        if options.validated_data["next_wave"]:
+            copy = start_next_wave(self.get_survey(Role.EDITOR), self.user)
+        else:
+            copy = copy_survey(survey, self.user)
         return Response(SurveySerializer(copy).data, status=201)

@@ -137,6 +137,17 @@ class Migration(migrations.Migration):
                         validators=[surveys.validators.validate_time_zone],
                     ),
                 ),
+                (
+                    "expected_responses",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100000000),
+                        ],
+                    ),
+                ),
                 ("contact", models.CharField(blank=True, max_length=500)),
                 ("closing_message", models.TextField(blank=True, max_length=10000)),
                 (
@@ -167,6 +178,7 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.URLValidator(["http", "https"])],
                     ),
                 ),
+                ("wave", models.PositiveIntegerField(default=1)),
                 ("epsilon_carried", models.FloatField(default=0)),
                 (
                     "status",

@@ -12,6 +12,7 @@ from surveys.designs import DESIGNS, Design
 from surveys.questions import Question, clean_questions
 
 MAX_MIN_GROUP = 1000
+MAX_EXPECTED_RESPONSES = 100_000_000
 LANGUAGES = {
     "en": "English",
     "es": "Español",
@@ -85,6 +86,11 @@ class Survey(models.Model):
     time_zone = models.CharField(
         max_length=64, default="UTC", validators=[validators.validate_time_zone]
     )
+    expected_responses = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_EXPECTED_RESPONSES)],
+    )
     contact = models.CharField(max_length=500, blank=True)
     closing_message = models.TextField(blank=True, max_length=10_000)
     embed_origins = models.JSONField(
@@ -101,6 +107,7 @@ class Survey(models.Model):
     previous_wave = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="next_wave"
     )
+    wave = models.PositiveIntegerField(default=1)
     epsilon_carried = models.FloatField(default=0)
 
     # What the owner last did. `state` adds the clock, so "scheduled" is never stored.

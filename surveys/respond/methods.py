@@ -107,6 +107,7 @@ class Cover:
     questions: int
     epsilon: str
     epsilon_total: str
+    epsilon_over_waves: str
 
 
 def measure_cover(survey: Survey) -> Cover:
@@ -118,4 +119,5 @@ def measure_cover(survey: Survey) -> Cover:
         questions=len(survey.get_private_questions()),
         epsilon=number_format(format_epsilon(design.epsilon)),
         epsilon_total=number_format(format_epsilon(survey.epsilon_total)),
+        epsilon_over_waves=number_format(format_epsilon(survey.epsilon_over_waves)),
     )

@@ -1,6 +1,10 @@
 from django import template
 
-from surveys.designs import format_epsilon
+from surveys.designs import format_epsilon, name_design
+from surveys.markup import escape_markdown, quote_markdown
 
 register = template.Library()
 register.filter("epsilon", format_epsilon)
+register.filter("design_name", name_design)
+register.filter("plain", escape_markdown)
+register.filter("quoted", quote_markdown)

@@ -1,0 +1,27 @@
+"""Open a survey, after its checklist."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from analytics.checklist import make_checklist
+from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
+from surveys.editing import edit_survey
+from surveys.lifecycle import check_ready, open_survey
+from surveys.models import Role, State, Survey
+
+
+@survey_page(Role.EDITOR)
+def open_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    if "expected_responses" in request.POST:
+        expected = request.POST["expected_responses"] or None
+        edit_survey(survey, get_user(request), {"expected_responses": expected})
+        return redirect("survey:open", survey.pk)
+    if request.method == "POST":
+        open_survey(survey, get_user(request))
+        messages.success(request, f"The survey is {survey.state}. Share its link.")
+    elif survey.state == State.DRAFT:
+        check_ready(survey)
+        checklist = make_checklist(survey)
+        return render_page(request, survey, "admin/survey/open.html", "Open", checklist=checklist)
+    return redirect_home(survey)

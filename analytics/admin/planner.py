@@ -1,0 +1,93 @@
+"""The planner, by itself and as a tab of a draft."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from analytics.margin_chart import draw_margins
+from analytics.planner import SMALLEST_STEP, Assumptions, forecast_designs
+from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.editing import edit_survey
+from surveys.models import Survey
+from surveys.models.survey import MAX_EXPECTED_RESPONSES
+
+TEMPLATE = "admin/planner.html"
+
+
+class PercentField(forms.FloatField):
+    def __init__(self, **options: Any) -> None:
+        step = 100 * SMALLEST_STEP
+        super().__init__(min_value=step, max_value=100 - step, **options)
+
+    def clean(self, value: Any) -> float | None:
+        percent = super().clean(value)
+        return None if percent is None else percent / 100
+
+
+class PlannerForm(forms.Form):
+    share = PercentField(label="Share that would truly say yes (%)")
+    known = forms.ChoiceField(
+        label="Start from",
+        choices={"respondents": "How many will answer", "margin": "The margin I want"},
+    )
+    respondents = forms.IntegerField(required=False, min_value=1, max_value=MAX_EXPECTED_RESPONSES)
+    margin = PercentField(label="Margin (± points)", required=False)
+    other_share = PercentField(label="Share in a second group (%)", required=False)
+    group_size = forms.IntegerField(
+        label="People in each group",
+        required=False,
+        min_value=1,
+        max_value=MAX_EXPECTED_RESPONSES,
+        widget=forms.NumberInput({"placeholder": "half of all"}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        unused = "respondents" if self.cleaned_data.get("known") == "margin" else "margin"
+        self.errors.pop(unused, None)  # It is hidden, so a fault in it could not be mended.
+        self.cleaned_data.pop(unused, None)
+        self.cleaned_data.pop("known", None)
+        return self.cleaned_data
+
+
+@admin.site.admin_view
+def planner_page(request: HttpRequest) -> HttpResponse:
+    context = {**admin.site.each_context(request), "title": "Planner", **_plan(request)}
+    return render(request, TEMPLATE, context)
+
+
+@survey_page()
+def survey_planner_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    if request.method == "POST":
+        design, _, respondents = request.POST.get("choice", "").partition(" ")
+        changes = {"design": design, "expected_responses": respondents or None}
+        edit_survey(survey, get_user(request), changes)
+        messages.success(request, "The design and the expected responses are saved.")
+        return redirect(request.get_full_path())
+    return render_page(request, survey, TEMPLATE, "Planner", **_plan(request, survey))
+
+
+def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
+    respondents = survey and (survey.expected_responses or survey.invited)
+    start = {"share": 20, "known": "respondents", "respondents": respondents or 400, "margin": 5}
+    form = PlannerForm(start | request.GET.dict(), label_suffix="")
+    if not form.is_valid():
+        return {"form": form}
+    assumptions = Assumptions(**form.cleaned_data)
+    try:
+        forecasts = forecast_designs(assumptions)
+    except ValidationError as error:
+        form.add_error(None, error)
+        return {"form": form}
+    by_design = {forecast.design: forecast for forecast in forecasts}
+    return {
+        "form": form,
+        "assumptions": assumptions,
+        "forecasts": forecasts,
+        "chosen": by_design[(survey or Survey()).design],
+        "direct": by_design["direct"],
+        "chart": draw_margins(assumptions.share, forecasts),
+    }

@@ -1,0 +1,98 @@
+"""What an owner needs before a survey opens: the planner, the checklist and the methods sheet."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from analytics.checklist import ChecklistItem, make_checklist
+from analytics.methods import MAX_K, write_methods
+from analytics.planner import SMALLEST_STEP, Assumptions, Forecast, forecast_designs
+from surveys.api.base import FileView, OwnerView
+from surveys.api.fields import StrictSerializer
+from surveys.downloads import send_file
+from surveys.models.survey import MAX_EXPECTED_RESPONSES
+
+
+class FractionField(serializers.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=SMALLEST_STEP, max_value=1 - SMALLEST_STEP, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if math.isnan(value := super().to_internal_value(data)):
+            self.fail("invalid")
+        return value
+
+
+class AssumptionsSerializer(StrictSerializer):
+    share = FractionField(help_text="The true share that you expect, as a fraction.")
+    respondents = serializers.IntegerField(
+        min_value=1, max_value=MAX_EXPECTED_RESPONSES, required=False
+    )
+    margin = FractionField(required=False, help_text="Instead of `respondents`.")
+    other_share = FractionField(required=False, help_text="The share in a second group.")
+    group_size = serializers.IntegerField(
+        min_value=1, max_value=MAX_EXPECTED_RESPONSES, required=False, help_text="Default: half."
+    )
+
+
+class MethodsSerializer(StrictSerializer):
+    k = serializers.IntegerField(
+        min_value=2, max_value=MAX_K, required=False, help_text="Give ε for this many people."
+    )
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    designs: list[Forecast]
+
+
+@dataclass(frozen=True)
+class Checklist:
+    items: list[ChecklistItem]
+
+
+class ForecastsSerializer(DataclassSerializer[Forecasts]):
+    class Meta:
+        dataclass = Forecasts
+
+
+class ChecklistSerializer(DataclassSerializer[Checklist]):
+    class Meta:
+        dataclass = Checklist
+
+
+class PlannerView(OwnerView):
+    serializer_class = ForecastsSerializer
+
+    @extend_schema(parameters=[AssumptionsSerializer])
+    def get(self, request: Request) -> Response:
+        """The margin, size and power to expect from each design and from a direct question."""
+        query = AssumptionsSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return Response(asdict(Forecasts(forecast_designs(Assumptions(**query.validated_data)))))
+
+
+class ChecklistView(OwnerView):
+    serializer_class = ChecklistSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """What to know before opening, with any warnings."""
+        return Response(asdict(Checklist(make_checklist(self.get_survey()))))
+
+
+class MethodsView(FileView):
+    @extend_schema(parameters=[MethodsSerializer], responses={(200, "text/markdown"): str})
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """The methods sheet as Markdown."""
+        survey = self.get_survey()
+        query = MethodsSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        text = write_methods(survey, **query.validated_data)
+        return send_file(text, f"{slug}-methods.md", "text/markdown")

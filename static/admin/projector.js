@@ -1,0 +1,63 @@
+// Slides are swapped in place, since loading a page would end full screen.
+const REFRESH_MS = 1000;
+const KEYS = { ArrowRight: "next", PageDown: "next", " ": "next", ArrowLeft: "prev", PageUp: "prev" };
+let served = document.querySelector("main").outerHTML;
+
+async function refresh() {
+  const url = location.href;
+  const response = await fetch(url, { signal: AbortSignal.timeout(10_000) });
+  if (!response.ok || response.redirected) throw new Error(`${response.status} from ${response.url}`);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+  if (url === location.href && fresh.outerHTML !== served) show(fresh);
+}
+
+function show(fresh) {
+  served = fresh.outerHTML;
+  const shown = document.querySelector("main");
+  const sameSlide = shown.dataset.slide === fresh.dataset.slide;
+  const [before, after] = [shown, fresh].map((main) => main.querySelector(".figures"));
+  const target = after?.style.cssText;
+  // Start from the figures on the screen, so that the room sees the band move.
+  if (after && before && sameSlide) after.style.cssText = before.style.cssText;
+  else if (after) after.style.cssText += "--low: 0; --high: 1";
+  shown.replaceWith(fresh);
+  if (!after) return;
+  after.getBoundingClientRect();
+  after.style.cssText = target;
+}
+
+async function update() {
+  document.getElementById("offline").hidden = await refresh().then(() => true, () => false);
+}
+
+function go(link) {
+  if (!link) return;
+  history.replaceState(null, "", link.href);
+  update();
+}
+
+function toggleFullScreen() {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen();
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.id === "full-screen") toggleFullScreen();
+  if (!event.target.matches("a[rel]")) return;
+  event.preventDefault();
+  go(event.target);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
+  if (event.key === "f") toggleFullScreen();
+  if (!KEYS[event.key]) return;
+  event.preventDefault();
+  go(document.querySelector(`a[rel=${KEYS[event.key]}]`));
+});
+
+async function follow() {
+  await update();
+  setTimeout(follow, REFRESH_MS);
+}
+setTimeout(follow, REFRESH_MS);

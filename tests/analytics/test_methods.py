@@ -1,0 +1,95 @@
+import html
+import re
+
+import pytest
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from analytics.methods import render_methods, write_methods
+from surveys.editing import start_next_wave
+from surveys.markup import escape_markdown, quote_markdown
+from tests.helpers import cast, finish
+
+# What another program makes of the Markdown, with raw HTML allowed.
+render_elsewhere = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+HOSTILE = "<script>x</script> | [a](javascript:x) ![b](//c) **d** `e` &amp; \\| # {{ k }}"
+
+
+def list_tags(page):
+    return re.findall(r"<(\w+)", page)
+
+
+def test_the_sheet_states_the_questions_the_design_and_each_epsilon(make_draft):
+    sheet = write_methods(make_draft(design="die", expected_responses=400), k=3)
+    for line in [
+        "| 1 | Do you prefer tabs over spaces? (`tabs`) | Yes or no (required) | Randomized, ε = 1.61 |",  # noqa: E501
+        "| 3 | Your team (`team`) | Web; Data; Ops (optional) | None: sent as chosen |",
+        "| Two to five | 4 in 6 | The true answer |",
+        "| ε, rounded up | One person | A group of 3 people |",
+        "| One private question | 1.61 | 4.83 |",
+        "| The whole survey | 3.22 | 9.66 |",
+        "| Expected responses | 400, for a 95% margin of up to ±7.3 points |",
+        "## What is stored, and for how long",
+        "## What is not covered",
+    ]:
+        assert line in sheet.splitlines()
+    assert "1 time in 6 it becomes “yes”" in sheet.partition("for a consent form")[2]
+    assert "ε = ln 5 per question (at most 3.22 over" in sheet.partition("for a paper")[2]
+
+
+def test_the_sheet_follows_the_settings(make_draft):
+    usual = write_methods(make_draft())
+    other = write_methods(make_draft(access="invitation", min_group=1, own_coins=False))
+    for words in ("answering twice", "at least 5 people", "throw by hand"):
+        assert (words in usual, words in other) == (True, False)
+    for words in ("Each invitation as a hash", "a single person's randomized reports"):
+        assert (words in usual, words in other) == (False, True)
+
+
+def test_the_sheet_adds_up_the_waves(survey, owner):
+    assert "over the waves" not in write_methods(survey)
+    assert "| Added up over the waves | 4.40 | 21.98 |" in write_methods(
+        start_next_wave(survey, owner)
+    )
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_paragraph_for_a_paper_gains_the_number_of_responses_at_closing(survey):
+    cast(survey, {"tabs": 1}, times=7)
+    assert "We received" not in write_methods(survey)
+    finish(survey)
+    assert "We received 7 responses between" in write_methods(survey)
+
+
+@pytest.mark.parametrize(
+    "render", [render_methods, lambda survey: render_elsewhere(write_methods(survey))]
+)
+def test_owners_text_stays_text(make_draft, render):
+    def make(text):
+        background = {"text": "Team", "kind": "background", "choices": [text, "Other"]}
+        fields = dict.fromkeys(("title", "introduction", "consent", "contact"), text)
+        return render(make_draft(questions=[{"text": text}, background], **fields))
+
+    page = make(HOSTILE)
+    assert list_tags(page) == list_tags(make("Harmless"))
+    assert html.unescape(page).count(HOSTILE) == 6
+
+
+@given(st.text("\\`*_[]()<>|&#~!-+=:.;1a \n\t", min_size=1, max_size=12))
+def test_any_text_reads_the_same_after_escaping(text):
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    quoted = re.findall("<p>(.*)</p>", render_elsewhere(quote_markdown(text)))
+    assert list(map(html.unescape, quoted)) == lines
+    cell = re.search("<th>(.*)</th>", render_elsewhere(f"| {escape_markdown(text)} |\n|---|"))
+    assert html.unescape(cell[1]) == " ".join(lines)
+
+
+def test_the_admin_and_the_api_give_the_same_file(api, owner_client, survey):
+    admin = owner_client.get(reverse("survey:methods", args=[survey.pk]), {"k": 9, "download": ""})
+    url = f"/api/v1/surveys/{survey.slug}/methods.md"
+    assert admin.text == api.get(url, {"k": 9}, HTTP_ACCEPT="text/markdown").text
+    assert "A group of 9 people" in admin.text
+    assert admin["Content-Disposition"] == f'attachment; filename="{survey.slug}-methods.md"'
+    assert api.get(url, {"k": 1}).status_code == 400
