@@ -2,7 +2,7 @@
 
 import { deliver, retryNow } from "./delivery.js";
 import { readTab, recall, remember, writeTab } from "./memory.js";
-import { listUnanswered, markMissing, takeAnswers } from "./questions.js";
+import { clearAnswers, listUnanswered, markMissing, takeAnswers } from "./questions.js";
 import * as views from "./views.js";
 
 const { byId, show } = views;
@@ -26,7 +26,8 @@ function listMissing() {
 function submit(event) {
   event.preventDefault();
   // A second click, or another tab, may have got there first.
-  if (page.view !== "start" || (!preview && resume())) return;
+  if (page.view !== "start") return;
+  if (!preview && resume()) return clearAnswers();
   const missing = listMissing();
   for (const field of missing) markMissing(field, true);
   views.showMissing(missing);

@@ -1,11 +1,16 @@
 """What the tests of the respondent's pages share."""
 
 import json
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 from surveys.invitations.tokens import digest_token
 from surveys.models import Ballot, Invitation
 from surveys.submissions import SKIP
+from tests.browser.answering import choose_answers, wait_for_view
 
+ANSWERS = {"tabs": 1, "team": 2}
 # Bytes that the randomizer reads as a coin's sides.
 TAILS, HEADS = 0, 1
 NO_CRYPTO = "Object.defineProperty(window, 'crypto', {value: undefined})"
@@ -13,8 +18,42 @@ BLOCK_STORAGE = """for (const name of ['localStorage', 'sessionStorage'])
     Object.defineProperty(window, name, {get() { throw new DOMException('', 'SecurityError') }})"""
 
 
-def link(server, survey, rest=""):
-    return f"{server.url}/s/{survey.slug}/{rest}"
+def link(server, survey, rest="", host="localhost"):
+    return f"{server.url}/s/{survey.slug}/{rest}".replace("localhost", host)
+
+
+def press(page, action):
+    page.locator(f'[data-action="{action}"]:visible').click()
+
+
+def send(page, view, answers=ANSWERS):
+    choose_answers(page, answers)
+    page.locator("#send").click()
+    wait_for_view(page, view)
+
+
+@contextmanager
+def serve_other_site(html):
+    """Yield a port that serves this page, and the list of the requests that it gets."""
+    seen = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append((self.path, self.headers.get("Referer")))
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(html.encode())
+
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server.server_port, seen
+        finally:
+            server.shutdown()
 
 
 def invite(survey, token):
@@ -32,9 +71,9 @@ def script_throws(page, draws):
         """(draws) => {
             const real = crypto.getRandomValues.bind(crypto);
             crypto.getRandomValues = (bytes) =>
-                bytes.length === 1 && draws.length ? bytes.fill(draws.shift()) : real(bytes);
+                bytes.length === 1 && draws.length ? bytes.fill(draws.pop()) : real(bytes);
         }""",
-        draws,
+        draws[::-1],
     )
 
 

@@ -1,13 +1,17 @@
 """Lead a browser through every state of the respondent's pages, naming each on arrival."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
+from django.db import OperationalError
+from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from surveys.lifecycle import close_survey, pause_survey
 from surveys.models import Survey
 from tests.browser.answering import choose_answers, wait_for_view
-from tests.browser.respondents import NO_CRYPTO, invite, link
+from tests.browser.respondents import NO_CRYPTO, invite, link, press, send
 
 TEXTS = {
     "introduction": "We want to know **how work really gets done**. It takes one minute.",
@@ -24,37 +28,28 @@ def tour(page, server, make_survey, **fields):
     yield from _answer(page, server, make(access="invitation", completion_code="C7KD92LA"))
     yield from _fail(page, server, make(consent="", completion_url="https://panel.test/done"))
     yield from _use_own_coins(page, server, make(access="invitation", design="die"))
+    yield from _preview(page, server, make(consent="", design="die"))
     survey = make(design="three-coin", opens_at=timezone.now() + timedelta(days=3))
     yield from _find_no_form(page, server, survey)
-
-
-def _press(page, action):
-    page.locator(f'[data-action="{action}"]:visible').click()
-
-
-def _send(page, view):
-    choose_answers(page, {"tabs": 1, "team": 2})
-    page.click("#send")
-    wait_for_view(page, view)
 
 
 def _answer(page, server, survey):
     page.goto(link(server, survey))
     yield "consent"
-    _press(page, "decline")
+    press(page, "decline")
     yield "declined"
-    _press(page, "startAfresh")
+    press(page, "startAfresh")
     page.click("#practice summary")
     page.click('#practice [value="1"]')
     page.locator("#practice-result:not(:empty)").wait_for()
     page.click("#privacy summary")
     yield "practice"
     page.reload()
-    _press(page, "agree")
+    press(page, "agree")
     page.click("#send")
     yield "missing"
     page.fill("#code", "wrong")
-    _send(page, "invitation")
+    send(page, "invitation")
     yield "invitation"
     invite(survey, "right")
     page.fill("#new-code", "right")
@@ -70,7 +65,7 @@ def _fail(page, server, survey):
     choose_answers(page, {"tabs": 1, "team": 2})
     yield "questions"
     page.route("**/submit", lambda route: route.abort())
-    _send(page, "sending")
+    send(page, "sending")
     page.locator("#retry").wait_for()
     yield "offline"
     page.goto("about:blank")
@@ -87,12 +82,12 @@ def _fail(page, server, survey):
     for view, (status, reply) in replies.items():
         page.reload()
         page.route("**/submit", lambda route, _, s=status, r=reply: route.fulfill(status=s, json=r))
-        _send(page, view)
+        send(page, view)
         yield f"{view}-on-sending"
     page.unroute("**/submit")
     page.reload()
-    _send(page, "sent")
-    page.evaluate("document.querySelector('#completion-link').onclick = () => false")
+    page.locator("#completion-link").evaluate("(link) => { link.onclick = () => false }")
+    send(page, "sent")
     yield "redirect"
 
 
@@ -107,7 +102,11 @@ def _use_own_coins(page, server, survey):
     page.check("[name=consent]")
     page.fill("#code", "right")
     choose_answers(page, {"tabs": 0})
-    page.click("#send")
+    with patch("surveys.respond.own_coins.cast_ballot", side_effect=OperationalError):
+        page.click("#send")
+        page.locator("h1.wait").wait_for()
+    yield "own-coins-unavailable"
+    page.click("button")
     page.wait_for_url("**/done/**")
     yield "own-coins-thanks"
 
@@ -133,3 +132,14 @@ def _find_no_form(page, server, survey):
     yield "no-crypto"
     page.goto(f"{server.url}/s/no-such-survey/")
     yield "wrong-link"
+
+
+def _preview(page, server, survey):
+    client = Client()
+    client.force_login(survey.owner)
+    session = {"name": "sessionid", "value": client.session.session_key, "url": server.url}
+    page.context.add_cookies([session])
+    page.goto(server.url + reverse("survey:preview", args=[survey.pk]))
+    yield "preview"
+    send(page, "sent")
+    yield "preview-sent"
