@@ -27,12 +27,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(check, seconds=120):
+def wait_for(check, seconds=120, pause=0.1):
     """Return the first true value of `check()`. The limit only ends a test that would hang."""
     deadline = time.monotonic() + seconds
     while not (value := check()):
         assert time.monotonic() < deadline, "Gave up waiting."
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 
