@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
-from drf_spectacular.views import SpectacularAPIView
+from drf_spectacular.views import SpectacularJSONAPIView
 
 from analytics.admin import urls as analytics_admin
 from analytics.admin.planner import planner_page
@@ -21,7 +21,7 @@ urlpatterns = [
     path("", home),
     path("api/v1/", include("surveys.api.urls")),
     path("api/v1/", include("analytics.api.urls")),
-    path("api/v1/schema/", SpectacularAPIView.as_view(authentication_classes=[])),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(authentication_classes=[])),
     path("admin/", admin.site.admin_view(home)),
     path("admin/planner/", planner_page, name="planner"),
     path("admin/surveys/survey/<int:pk>/", include((survey_pages, "survey"))),

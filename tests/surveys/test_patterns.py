@@ -1,0 +1,35 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from surveys.patterns import Patterns
+
+ballots = st.lists(st.lists(st.sampled_from([0, 1, 49, 255]), min_size=3, max_size=3).map(bytes))
+
+
+@given(st.lists(ballots, max_size=4))
+def test_folding_in_any_batches_gives_the_sorted_counts(batches):
+    patterns = Patterns.from_ballots([], 3)
+    for batch in batches:
+        patterns = Patterns.from_bytes(patterns.add(Patterns.from_ballots(batch, 3)).to_bytes())
+
+    everyone = [ballot for batch in batches for ballot in batch]
+    rows = list(zip(map(bytes, patterns.codes), patterns.counts, strict=True))
+    assert rows == sorted(Counter(everyone).items())
+    assert patterns.count_answers(1) == (
+        sum(ballot[1] != 255 for ballot in everyone),
+        sum(ballot[1] == 1 for ballot in everyone),
+    )
+
+
+def test_the_stored_format_is_as_documented():
+    patterns = Patterns.from_ballots([b"\x01\xff", b"\x00\x02", b"\x01\xff"], 2)
+
+    assert patterns.to_bytes() == bytes.fromhex("0100 0200 02000000  0002 01ff  01000000 02000000")
+
+
+def test_a_tally_from_a_later_release_is_refused():
+    with pytest.raises(ValueError, match="format 2, which needs a newer Twocoin"):
+        Patterns.from_bytes(bytes.fromhex("0200 0200 00000000"))
