@@ -54,14 +54,13 @@ def read_results(survey: Survey) -> Results:
     if row is None:
         raise Http404("This survey has been deleted.")
     final, received, counted, shares = row
-    design = survey.get_design()
     return Results(
         survey=survey.slug,
         state="closed" if final else survey.state.value,
         final=final,
         received=received,
         counted=counted or 0,
-        design=DesignResult(design.name, design.forced_yes, design.forced_no, design.epsilon),
+        design=describe_design(survey),
         epsilon_total=survey.epsilon_total,
         confidence=CONFIDENCE,
         questions=[
@@ -69,3 +68,8 @@ def read_results(survey: Survey) -> Results:
             for question in survey.get_private_questions()
         ],
     )
+
+
+def describe_design(survey: Survey) -> DesignResult:
+    design = survey.get_design()
+    return DesignResult(design.name, design.forced_yes, design.forced_no, design.epsilon)

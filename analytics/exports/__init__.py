@@ -1,0 +1,1 @@
+"""Files that owners download: results, charts, rows and the replication package."""

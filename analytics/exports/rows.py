@@ -1,0 +1,139 @@
+"""One randomized row per response, sorted by content and written a block at a time."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from analytics.results import DesignResult, describe_design
+from analytics.samples import read_everyone, read_half
+from surveys.models import Survey
+from surveys.patterns import Patterns
+from surveys.questions import Question
+from surveys.small_groups import count_not_shown
+from surveys.spreadsheets import escape_formula
+from surveys.submissions import SKIP
+
+NOTICE = (
+    "These rows are randomized and must not be averaged as they are. Chance replaced some of the "
+    "private answers, so a 1 or a 0 may not be that person's true answer, and a plain mean, table "
+    "or regression is biased."
+)
+_BLOCK_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class RowsHeading:
+    """`not_shown` counts, for each background question, the rows where it is skipped or blanked."""
+
+    survey: str
+    notice: str
+    design: DesignResult
+    sample: str
+    count: int
+    not_shown: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Rows:
+    heading: RowsHeading
+    questions: Sequence[Question]
+    shown: Patterns
+
+    @property
+    def file_stem(self) -> str:
+        """A CSV has no other place for the notice."""
+        half = "-exploration-half" if self.heading.sample == "exploration" else ""
+        return f"rows{half}-randomized-do-not-average"
+
+
+def read_rows(survey: Survey) -> Rows:
+    half = read_half(survey, "exploration")
+    shown = read_everyone(survey) if half is None else half
+    questions = survey.get_questions()
+    heading = RowsHeading(
+        survey=survey.slug,
+        notice=NOTICE,
+        design=describe_design(survey),
+        sample="everyone" if half is None else "exploration",
+        count=shown.total,
+        not_shown={
+            question.key: count_not_shown(shown, [column])
+            for column, question in enumerate(questions)
+            if not question.private
+        },
+    )
+    return Rows(heading, questions, shown)
+
+
+def list_values(question: Question) -> Sequence[int | str]:
+    """What stands in a row for each code."""
+    return (0, 1) if question.private else question.choices
+
+
+def spell_for_csv(question: Question) -> list[str]:
+    """The apostrophe that keeps `=A1` text must not merge it with a choice named `'=A1`."""
+    values = [str(value) for value in list_values(question)]
+    spellings: list[str] = []
+    for value in values:
+        spelling = escape_formula(value)
+        while spelling != value and spelling in (*values, *spellings):
+            spelling = f"'{spelling}"
+        spellings.append(spelling)
+    return spellings
+
+
+def stream_csv(rows: Rows) -> Iterator[bytes]:
+    columns = [[_quote(text) for text in spell_for_csv(question)] for question in rows.questions]
+    # Excel garbles UTF-8 without a byte-order mark. Plain ASCII needs none, and gets none.
+    plain = all(text.isascii() for column in columns for text in column)
+    header = ",".join(question.key for question in rows.questions)
+    yield f"{header}\r\n".encode("ascii" if plain else "utf-8-sig")
+    # Readers pass over an empty line, which would lose a row.
+    skip = '""' if len(columns) == 1 else ""
+    ends = [","] * (len(columns) - 1) + ["\r\n"]
+    cells = [
+        [text + end for text in (*column, skip)] for column, end in zip(columns, ends, strict=True)
+    ]
+    yield from _join_cells(rows.shown, cells)
+
+
+def stream_json(rows: Rows) -> Iterator[bytes]:
+    yield json.dumps(asdict(rows.heading)).removesuffix("}").encode() + b', "rows": ['
+    last = len(rows.questions) - 1
+    cells = [
+        [
+            ("" if place else ",\n{")
+            + f'"{question.key}":{json.dumps(value, ensure_ascii=False)}'
+            + ("}" if place == last else ",")
+            for value in (*list_values(question), None)
+        ]
+        for place, question in enumerate(rows.questions)
+    ]
+    blocks = _join_cells(rows.shown, cells)
+    yield next(blocks, b"").removeprefix(b",")
+    yield from blocks
+    yield b"\n]}\n"
+
+
+def _quote(text: str) -> str:
+    """Quoting whatever is not a plain word also suits readers that guess the separator."""
+    return text if text.isalnum() else '"' + text.replace('"', '""') + '"'
+
+
+def _join_cells(shown: Patterns, cells: Sequence[Sequence[str]]) -> Iterator[bytes]:
+    """`cells` holds each column's text for each code, and last for a skip.
+
+    NumPy pads the texts of a column with zero bytes, which no label holds. So a block of rows is a
+    table of fixed width less its zeros, and no Python runs for any one row.
+    """
+    tables = [np.array([text.encode() for text in column]) for column in cells]
+    layout = np.dtype([(str(place), table.dtype) for place, table in enumerate(tables)])
+    step, ends, total = _BLOCK_BYTES // layout.itemsize, np.cumsum(shown.counts), shown.total
+    for start in range(0, total, step):
+        places = np.searchsorted(ends, np.arange(start, min(start + step, total)), side="right")
+        block = np.empty(len(places), layout)
+        for place, (table, codes) in enumerate(zip(tables, shown.codes[places].T, strict=True)):
+            block[str(place)] = table[np.where(codes == SKIP, len(table) - 1, codes)]
+        yield block.tobytes().translate(None, b"\0")
