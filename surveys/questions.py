@@ -48,15 +48,18 @@ class Question:
         return item if self.private else {**item, "choices": list(self.choices)}
 
 
-def clean_questions(items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Return the questions as they are stored, or raise every fault, each with its number."""
+def clean_questions(
+    items: Sequence[Mapping[str, Any]], places: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Return the questions as they are stored, or raise every fault, each with its place."""
     if len(items) > MAX_QUESTIONS:
         raise ValidationError(
             f"A survey holds at most {MAX_QUESTIONS} questions, not {len(items)}."
         )
     questions = _assign_keys([Question.from_json(item) for item in items])
+    places = places or [f"Question {number}" for number in range(1, len(items) + 1)]
     faults = [
-        f"Question {position + 1}: {fault}"
+        f"{places[position]}: {fault}"
         for position, question in enumerate(questions)
         for fault in find_faults(question, questions[:position])
     ]

@@ -2,6 +2,7 @@
 
 import re
 import zoneinfo
+from datetime import datetime
 from functools import cache
 
 from django.core.exceptions import ValidationError
@@ -30,6 +31,12 @@ def list_time_zones() -> list[str]:
 def validate_time_zone(name: str) -> None:
     if name not in list_time_zones():
         raise ValidationError(f"{name!r} is not an IANA time zone name such as Europe/Berlin.")
+
+
+def validate_year(moment: datetime) -> None:
+    """A year at the calendar's edge could not be shown in every time zone."""
+    if not 1970 <= moment.year <= 9000:
+        raise ValidationError("The year must be from 1970 to 9000.")
 
 
 def validate_origins(origins: list[str]) -> None:

@@ -16,6 +16,7 @@ document.addEventListener("DOMContentLoaded", () => {
   editor.addEventListener("click", ({ target }) => {
     const card = target.closest(".tc-question");
     if (target.dataset.add) add(target.dataset.add);
+    else if ("import" in target.dataset) return document.querySelector("[name=_import]").click();
     else if (target.dataset.move === "up") card.previousElementSibling?.before(card);
     else if (target.dataset.move === "down") card.nextElementSibling?.after(card);
     else if ("remove" in target.dataset) card.remove();
@@ -28,9 +29,10 @@ document.addEventListener("DOMContentLoaded", () => {
     if (target.matches("select")) target.closest(".tc-question").dataset.kind = target.value;
   });
 
-  // A new survey starts in its author's time zone. A saved one keeps its own.
+  // A draft starts in its author's time zone. One with a schedule or a chosen zone keeps its own.
   const zones = document.getElementById("id_time_zone");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const untouched = document.querySelector("[data-model-name]") && !zones.form.title.value;
+  const { opens_at, closes_at } = zones.form.elements;
+  const untouched = !editor.disabled && zones.value === "UTC" && !opens_at.value && !closes_at.value;
   if (untouched && [...zones.options].some(({ value }) => value === here)) zones.value = here;
 });

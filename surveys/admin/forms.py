@@ -1,7 +1,7 @@
 """The form for a survey's definition."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -14,7 +14,7 @@ from surveys.designs import DESIGNS, format_epsilon
 from surveys.editing import DEFINITION_FIELDS, check_changes, list_locked_fields
 from surveys.errors import Refused
 from surveys.models import Survey
-from surveys.validators import list_time_zones
+from surveys.validators import list_time_zones, validate_year
 
 TIMES = ("opens_at", "closes_at")
 DESIGN_NAMES = {
@@ -42,9 +42,30 @@ class OriginsField(forms.CharField):
         return [line.lower().rstrip("/") for line in text.split()]
 
 
-def _make_time_field(label: str, help_text: str) -> forms.DateTimeField:
-    widget = widgets.UnfoldAdminTextInputWidget({"type": "datetime-local"})
-    return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
+class TimeField(forms.DateTimeField):
+    """A time on the wall clock of the survey's zone."""
+
+    # The form sets this for an untouched input, which shows neither seconds nor which of two
+    # like times it is on the night that the clocks go back.
+    unchanged: datetime | None = None
+
+    def __init__(self, label: str, help_text: str) -> None:
+        widget = widgets.UnfoldAdminTextInputWidget({"type": "datetime-local"})
+        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            moment = self.unchanged or super().to_python(value)
+        except ValidationError as error:
+            if error.code != "ambiguous_timezone":
+                raise
+            raise ValidationError(
+                f"The clocks change then in {timezone.get_current_timezone_name()}, so this time "
+                "comes twice or not at all. Choose an earlier or a later one."
+            ) from None
+        if moment:
+            validate_year(moment)
+        return moment
 
 
 class SurveyForm(forms.ModelForm[Survey]):
@@ -58,8 +79,8 @@ class SurveyForm(forms.ModelForm[Survey]):
         widget=widgets.UnfoldAdminRadioSelectWidget,
         help_text="ε (epsilon) is the most that one answer can reveal. Lower is more private.",
     )
-    opens_at = _make_time_field("Opens at", "Leave empty to start as soon as you open the survey.")
-    closes_at = _make_time_field("Closes at", "Leave empty to close by hand. Closing is final.")
+    opens_at = TimeField("Opens at", "Leave empty to start as soon as you open the survey.")
+    closes_at = TimeField("Closes at", "Leave empty to close by hand. Closing is final.")
     time_zone = forms.ChoiceField(
         choices=lambda: [(name, name) for name in list_time_zones()],
         initial="UTC",
@@ -111,15 +132,12 @@ class SurveyForm(forms.ModelForm[Survey]):
             self.fields[name].disabled = name not in self.data
 
     def full_clean(self) -> None:
-        name = self["time_zone"].value()
-        with timezone.override(name if name in list_time_zones() else "UTC"):
+        zone = self["time_zone"].value()
+        for name in TIMES:
+            if (self[name].value(), zone) == (self.initial.get(name), self.instance.time_zone):
+                cast(TimeField, self.fields[name]).unchanged = getattr(self.instance, name)
+        with timezone.override(zone if zone in list_time_zones() else "UTC"):
             super().full_clean()
-
-    def clean(self) -> dict[str, Any]:
-        for name in TIMES:  # The inputs have no seconds, so an untouched one must not be read back.
-            if all(self[field].value() == self.initial.get(field) for field in (name, "time_zone")):
-                self.cleaned_data[name] = getattr(self.instance, name)
-        return self.cleaned_data
 
     def _post_clean(self) -> None:
         super()._post_clean()  # type: ignore[misc]

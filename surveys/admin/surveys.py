@@ -7,16 +7,19 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.urls import URLPattern, path
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from surveys.access import get_survey, has_role, list_surveys
 from surveys.admin.forms import SurveyForm
+from surveys.admin.importing import import_survey_page
 from surveys.admin.pages import describe_survey, get_home_url, get_user, redirect_home
 from surveys.counting import RECEIVED
 from surveys.editing import create_survey, delete_survey, edit_survey
 from surveys.errors import Refused
 from surveys.models import Role, Survey
+from surveys.overlaps import warn_of_overlaps
 
 
 class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
@@ -50,6 +53,10 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
     search_fields = ["title"]
     actions = None
     warn_unsaved_form = True
+
+    def get_urls(self) -> list[URLPattern]:
+        page = self.admin_site.admin_view(import_survey_page)
+        return [path("import/", page, name="surveys_survey_import"), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Survey]:
         return list_surveys(get_user(request)).annotate(received=RECEIVED)
@@ -106,7 +113,9 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
     ) -> Any:
         if survey := kwargs["obj"]:
             # A refused form has left its values on `survey`; the header shows the stored ones.
-            context |= describe_survey(request, Survey.objects.get(pk=survey.pk))
+            stored = Survey.objects.get(pk=survey.pk)
+            context |= describe_survey(request, stored)
+            context["overlaps"] = warn_of_overlaps(stored.get_questions(), stored.get_design())
         return super().render_change_form(request, context, **kwargs)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -125,6 +134,8 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
     def response_change(self, request: HttpRequest, obj: Survey) -> HttpResponse:
         if "_open" in request.POST:
             return redirect("survey:open", obj.pk)
+        if "_import" in request.POST:
+            return redirect("survey:import", obj.pk)
         messages.success(request, "Saved.")
         return redirect_home(obj)
 

@@ -6,6 +6,8 @@ from typing import Any
 from django.utils import timezone
 from rest_framework import serializers
 
+from surveys.validators import validate_year
+
 
 class StrictSerializer(serializers.Serializer[Any]):
     """A misspelt `min_group` must not pass as the default."""
@@ -21,7 +23,5 @@ class OffsetDateTimeField(serializers.DateTimeField):
     def enforce_timezone(self, value: datetime) -> datetime:
         if timezone.is_naive(value):
             raise serializers.ValidationError("Give the offset, as in 2030-05-01T17:00:00+02:00.")
-        # A year at the calendar's edge could not be shown in every time zone.
-        if not 1970 <= value.year <= 9000:
-            raise serializers.ValidationError("The year must be from 1970 to 9000.")
+        validate_year(value)
         return super().enforce_timezone(value)

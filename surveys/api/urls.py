@@ -1,6 +1,6 @@
 from django.urls import path
 
-from surveys.api import surveys
+from surveys.api import surveys, writing
 
 urlpatterns = [
     path("surveys/", surveys.SurveyList.as_view()),
@@ -9,4 +9,7 @@ urlpatterns = [
     path("surveys/<slug:slug>/pause/", surveys.PauseSurvey.as_view()),
     path("surveys/<slug:slug>/close/", surveys.CloseSurvey.as_view()),
     path("surveys/<slug:slug>/copy/", surveys.CopySurvey.as_view()),
+    path("surveys/<slug:slug>/definition.json", writing.DefinitionView.as_view()),
+    path("surveys/<slug:slug>/qr.svg", writing.QrCodeView.as_view()),
+    path("imports/", writing.ImportView.as_view()),
 ]
