@@ -33,6 +33,7 @@ class Axis:
 
 
 SHARES = Axis()
+CORRELATIONS = Axis(-1, 1, ("−1", "−0.5", "0", "0.5", "1"), mark=0)
 
 
 def draw_intervals(

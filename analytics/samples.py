@@ -1,6 +1,7 @@
 """The one way to a closed survey's answer patterns, for analyses, checks and exported rows."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -21,7 +22,8 @@ def check_final(survey: Survey) -> None:
 
 def is_holding_out(survey: Survey) -> bool:
     """Whether half of the responses are, or at closing will be, kept from exploration."""
-    return survey.holdout and not Holdout.objects.filter(survey=survey, ended=True).exists()
+    ended = Holdout.objects.filter(survey=survey, ended_at__isnull=False)
+    return survey.holdout and not ended.exists()
 
 
 def read_everyone(survey: Survey) -> Patterns:
@@ -36,12 +38,12 @@ def read_explorable(survey: Survey) -> Patterns:
     return read_everyone(survey) if half is None else half
 
 
-def read_half(survey: Survey, half: str) -> Patterns | None:
-    """The half called "exploration" or "held", or None if no holdout lasts."""
+def read_half(survey: Survey, half: Literal["exploration", "held"]) -> Patterns | None:
+    """None if no holdout lasts."""
     check_final(survey)
     if not survey.holdout:
         return None
-    ended, data = Holdout.objects.values_list("ended", half).get(survey=survey)
+    ended, data = Holdout.objects.values_list("ended_at", half).get(survey=survey)
     return None if ended else _read(survey, data)
 
 

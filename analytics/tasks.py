@@ -2,7 +2,9 @@
 
 from celery import shared_task
 
-from analytics import updating
+from analytics import checking, running, updating
+from analytics.jobs import list_due_jobs
+from analytics.models import Analysis, Check
 from surveys.models import Survey
 
 
@@ -10,9 +12,23 @@ from surveys.models import Survey
 def sweep() -> None:
     for survey_id in updating.list_due_surveys():
         update_survey.delay(survey_id)
+    for check_id in list_due_jobs(Check.objects.all()):
+        run_check.delay(check_id)
+    for analysis_id in list_due_jobs(Analysis.objects.all()):
+        run_analysis.delay(analysis_id)
 
 
 @shared_task
 def update_survey(survey_id: int) -> None:
     if survey := Survey.objects.filter(pk=survey_id).first():
         updating.update_survey(survey)
+
+
+@shared_task
+def run_analysis(analysis_id: int) -> None:
+    running.run_analysis(analysis_id)
+
+
+@shared_task
+def run_check(check_id: int) -> None:
+    checking.run_check(check_id)

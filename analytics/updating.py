@@ -5,7 +5,8 @@ from dataclasses import asdict
 from django.db import transaction
 from django.db.models.functions import Coalesce
 
-from analytics.holdouts import start_holdout
+from analytics.analyses import start_planned_analyses
+from analytics.checking import start_holdout
 from analytics.models import Result
 from analytics.stats.shares import estimate_share
 from surveys.counting import COUNTED, WAITING, count_ballots
@@ -47,8 +48,9 @@ def update_survey(survey: Survey) -> None:
         return
     start_holdout(survey)
     if scrub_survey(survey):
-        with queue_for_writing():
-            Survey.objects.filter(pk=survey.pk).update(final=True)
+        with queue_for_writing(), transaction.atomic():
+            if Survey.objects.filter(pk=survey.pk, final=False).update(final=True):
+                start_planned_analyses(survey)
 
 
 def store_results(survey: Survey, closing: bool) -> None:

@@ -1,6 +1,9 @@
 """Figures as words, for people who know no statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+# A test counts as evidence if its adjusted p-value is below this.
+FALSE_DISCOVERY_RATE = 0.05
 
 
 def format_percent(share: float, decimals: int = 1) -> str:
@@ -36,3 +39,23 @@ def format_points(margin: float) -> str:
 def format_chance(chance: float) -> str:
     """Rounding must not promise certainty."""
     return "over 99%" if chance > 0.99 else format_percent(chance, 0)
+
+
+def format_difference(difference: float) -> str:
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+def format_number(value: float) -> str:
+    return f"{value:{'z,.2f' if abs(value) < 1e5 else '.1e'}}".replace("-", "−")
+
+
+def format_p_value(p_value: float) -> str:
+    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def state_evidence(found: bool, claim: str) -> str:
+    return f"There is {'' if found else 'no clear '}evidence that {claim}"
+
+
+def name_group(choices: Iterable[str]) -> str:
+    return " · ".join(choices)

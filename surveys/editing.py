@@ -29,6 +29,8 @@ FROZEN_FIELDS = (
     "introduction",
     "consent",
     "own_coins",
+    "plan",
+    "holdout",
 )
 ADJUSTABLE_FIELDS = (
     "opens_at",

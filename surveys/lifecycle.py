@@ -9,6 +9,7 @@ from surveys.errors import Refused
 from surveys.locks import change_survey
 from surveys.models import State, Survey, Tally
 from surveys.patterns import Patterns
+from surveys.plans import check_plan, register_plan
 
 
 def open_survey(survey: Survey, user: User) -> None:
@@ -19,6 +20,7 @@ def open_survey(survey: Survey, user: User) -> None:
             check_ready(survey)
             empty = Patterns.from_ballots([], len(survey.questions))
             Tally.objects.create(survey=survey, patterns=empty.to_bytes())
+            register_plan(survey)
             survey.opened_at = timezone.now()
         _move(survey, user, State.OPEN, "resumed" if survey.status == State.PAUSED else "opened")
 
@@ -26,6 +28,7 @@ def open_survey(survey: Survey, user: User) -> None:
 def check_ready(survey: Survey) -> None:
     if not survey.get_private_questions():
         raise Refused("not_ready", "Add at least one private question before you open the survey.")
+    check_plan(survey)
     check_closing_time(survey)
 
 

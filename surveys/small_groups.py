@@ -24,34 +24,36 @@ def hide_small_groups(
     """Blank what fewer than `min_group` people share. A blanked answer looks like a skipped one."""
     if patterns.total < min_group:
         return Patterns.from_ballots([], len(questions))
-    hidden = np.zeros(patterns.codes.shape, bool)
-    given = patterns.codes != SKIP
+    codes, counts = patterns.codes.copy(), patterns.counts
     private = np.array([question.private for question in questions])
-    # A column with that many distinct patterns has enough answers, so few need an exact count.
-    for column in np.flatnonzero(private & (given.sum(axis=0, dtype=np.int32) < min_group)):
-        hidden[:, column] = patterns.counts @ given[:, column] < min_group
+    # Answers in that many distinct patterns are enough, so few columns need an exact count.
+    distinct = (codes != SKIP).sum(axis=0, dtype=np.int32)
+    for column in np.flatnonzero(private & (distinct < min_group)).tolist():
+        if patterns.count_answers(column)[0] < min_group:
+            codes[:, column] = SKIP
     if not private.all():
-        background = patterns.codes[:, ~private]
-        kept = _count_kept_answers(background, patterns.counts, min_group)
-        hidden[:, ~private] = np.arange(background.shape[1]) >= kept[:, None]
-    hidden &= given
-    changed = hidden.any(axis=1)
+        codes[:, ~private] = blank_rare_combinations(codes[:, ~private], counts, min_group)
+    changed = (codes != patterns.codes).any(axis=1)
     if not changed.any():
         return patterns
-    blanked = patterns.codes[changed]
-    blanked[hidden[changed]] = SKIP
     # Sorting again matters: a row's old place would tell what was blanked.
-    untouched = Patterns(patterns.codes[~changed], patterns.counts[~changed])
-    return untouched.add(Patterns.from_rows(blanked, patterns.counts[changed]))
+    untouched = Patterns(codes[~changed], counts[~changed])
+    return untouched.add(Patterns.from_rows(codes[changed], counts[changed]))
 
 
-def count_not_shown(shown: Patterns, columns: Sequence[int]) -> int:
+def blank_rare_combinations(background: Codes, counts: Numbers, min_group: int) -> Codes:
+    """Last question first. The rows, of `min_group` people or more in all, keep their order."""
+    kept = _count_kept_answers(background, counts, min_group)
+    return np.where(np.arange(background.shape[1]) < kept[:, None], background, np.uint8(SKIP))
+
+
+def count_not_shown(background: Codes, counts: Numbers) -> int:
     """How many people lack one of these background answers, in what the rule has returned.
 
     Skipped and blanked answers are counted together, which gives 0 or at least `min_group`. The
     number blanked alone could say that the one person in a team took part.
     """
-    return int(shown.counts @ (shown.codes[:, list(columns)] == SKIP).any(axis=1))
+    return int(counts @ (background == SKIP).any(axis=1))
 
 
 def number_combinations(background: Codes) -> Numbers:

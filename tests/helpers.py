@@ -1,12 +1,19 @@
 import secrets
 
+import numpy as np
 from rest_framework.test import APIClient
 
+from analytics.checking import run_check
+from analytics.jobs import list_due_jobs
+from analytics.models import Analysis, Check
+from analytics.running import run_analysis
 from analytics.updating import update_survey
 from surveys.api_tokens import create_token
 from surveys.casting import cast_ballot
 from surveys.lifecycle import close_survey
-from surveys.submissions import Submission
+from surveys.models import Tally
+from surveys.patterns import Patterns
+from surveys.submissions import SKIP, Submission
 
 PASSWORD = "correct horse battery"
 QUESTIONS = [
@@ -35,3 +42,24 @@ def finish(survey):
 
 def api_for(user, read_only=False):
     return APIClient(headers={"Authorization": f"Bearer {create_token(user, 'test', read_only)}"})
+
+
+def fill(survey, responses):
+    """Close with these responses, given as (answers, times), without casting each one."""
+    questions = survey.get_questions()
+    codes = [[answers.get(q.key, SKIP) for q in questions] for answers, _ in responses]
+    counts = np.array([times for _, times in responses])
+    patterns = Patterns.from_rows(np.array(codes, np.uint8)[counts > 0], counts[counts > 0])
+    Tally.objects.filter(survey=survey).update(patterns=patterns.to_bytes(), counted=patterns.total)
+    finish(survey)
+    return survey
+
+
+def run_jobs(draw_noise=None):
+    """Do the worker's part of every waiting analysis and check."""
+    while due := list_due_jobs(Analysis.objects.all()):
+        for analysis_id in due:
+            run_analysis(analysis_id)
+    while due := list_due_jobs(Check.objects.all()):
+        for check_id in due:
+            run_check(check_id, draw_noise)

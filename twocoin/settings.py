@@ -123,6 +123,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "AnalysisKindEnum": "surveys.specs.Kind.values",
+        "JobStateEnum": "analytics.models.JobState.values",
+    },
 }
 
 # There is no access log and no error mail: either would record who answered, and when.

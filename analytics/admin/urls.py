@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from analytics.admin import methods, opening, planner, projector, results
+from analytics.admin import analyses, holdouts, methods, opening, planner, plans, projector, results
 
 urlpatterns = [
     path("planner/", planner.survey_planner_page, name="planner"),
@@ -10,4 +10,14 @@ urlpatterns = [
     path("methods/", methods.methods_page, name="methods"),
     path("projector/", projector.projector_page, name="projector"),
     path("results/", results.results_page, name="results"),
+    path("analyses/", analyses.analyses_page, name="analyses"),
+    path("analyses/new/<slug:kind>/", analyses.new_analysis_page, name="new_analysis"),
+    path("analyses/<int:number>/", analyses.analysis_page, name="analysis"),
+    path("analyses/<int:number>/retry/", analyses.retry, name="retry_analysis"),
+    path("analyses/<int:number>/delete/", analyses.delete, name="delete_analysis"),
+    path("analyses/<int:number>/check/", holdouts.check, name="check"),
+    path("analyses/holdout/", plans.choose_holdout, name="choose_holdout"),
+    path("analyses/holdout/end/", holdouts.end_page, name="end_holdout"),
+    path("analyses/plan/<int:number>/<int:total>/remove/", plans.remove, name="remove_planned"),
+    path("registration.json", plans.download_registration, name="registration"),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analytics.api import exports, planning, results
+from analytics.api import analyses, exports, holdouts, planning, results
 
 urlpatterns = [
     path("planner/", planning.PlannerView.as_view()),
@@ -9,4 +9,10 @@ urlpatterns = [
     path("surveys/<slug:slug>/results/", results.ResultsView.as_view()),
     path("surveys/<slug:slug>/rows.csv", exports.RowsCsvView.as_view()),
     path("surveys/<slug:slug>/rows.json", exports.RowsJsonView.as_view()),
+    path("surveys/<slug:slug>/analyses/", analyses.AnalysisList.as_view()),
+    path("surveys/<slug:slug>/analyses/<int:number>/", analyses.AnalysisDetail.as_view()),
+    path("surveys/<slug:slug>/holdout/", holdouts.HoldoutView.as_view()),
+    path("surveys/<slug:slug>/holdout/end/", holdouts.EndHoldout.as_view()),
+    path("surveys/<slug:slug>/checks/", holdouts.CheckList.as_view()),
+    path("surveys/<slug:slug>/checks/<int:number>/", holdouts.CheckDetail.as_view()),
 ]

@@ -1,4 +1,6 @@
-from analytics.models.holdout import Holdout
+from analytics.models.analysis import Analysis, Family, Sample
+from analytics.models.holdout import Check, Holdout
+from analytics.models.job import JobState
 from analytics.models.result import Result
 
-__all__ = ["Holdout", "Result"]
+__all__ = ["Analysis", "Check", "Family", "Holdout", "JobState", "Result", "Sample"]

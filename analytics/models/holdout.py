@@ -1,5 +1,6 @@
 from django.db import models
 
+from analytics.models.job import Job
 from surveys.models import Survey
 
 
@@ -7,10 +8,30 @@ class Holdout(models.Model):
     """A survey's responses in two halves, from closing until the owner ends the holdout."""
 
     survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="halves")
-    ended = models.BooleanField(default=False)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    budget = models.PositiveSmallIntegerField()
+    spent = models.PositiveSmallIntegerField(default=0)
+    # Thresholdout's noisy threshold, which no page or route may show.
+    threshold = models.FloatField(null=True, blank=True)
     # Both in the format of `surveys.patterns`, and emptied at the end.
     exploration = models.BinaryField()
     held = models.BinaryField()
 
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="within_budget", condition=models.Q(spent__lte=models.F("budget"))
+            )
+        ]
+
     def __str__(self) -> str:
         return "holdout"
+
+
+class Check(Job):
+    """One question put to a holdout, and its answer."""
+
+    finding = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"check {self.pk}"

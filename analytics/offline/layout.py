@@ -8,6 +8,7 @@ from wcwidth import wcswidth
 from analytics.offline.results import AdjustedTest
 from analytics.stats.rates import Interval
 from analytics.stats.significance import LikelihoodRatio
+from analytics.wording import format_p_value
 from surveys.tables import make_inert
 
 _WIDTH = 88
@@ -48,4 +49,4 @@ def format_interval(interval: Interval | None, style: str) -> str:
 def format_p_values(test: LikelihoodRatio | None) -> list[str]:
     if not isinstance(test, AdjustedTest):
         return [NOTHING, NOTHING]
-    return ["<0.001" if p < 0.001 else f"{p:.3f}" for p in (test.p_value, test.adjusted_p_value)]
+    return [format_p_value(test.p_value), format_p_value(test.adjusted_p_value)]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from analytics.offline.layout import NOTHING, format_p_values, write_paragraph
-from analytics.offline.results import CONFIDENCE, AdjustedTest
+from analytics.offline.results import AdjustedTest
 from analytics.stats.messages import WARNINGS
 from analytics.stats.significance import LikelihoodRatio
+from analytics.wording import FALSE_DISCOVERY_RATE, state_evidence
 from surveys.tables import quote_all
 
 
@@ -15,7 +16,7 @@ def list_test(test: LikelihoodRatio | None) -> list[str]:
 
 
 def is_evidence(test: LikelihoodRatio | None) -> bool:
-    return isinstance(test, AdjustedTest) and test.adjusted_p_value < 1 - CONFIDENCE
+    return isinstance(test, AdjustedTest) and test.adjusted_p_value < FALSE_DISCOVERY_RATE
 
 
 def judge(test: LikelihoodRatio | None, claim: str) -> str:
@@ -23,7 +24,7 @@ def judge(test: LikelihoodRatio | None, claim: str) -> str:
         return ""
     statistic, freedom, p_value, adjusted = list_test(test)
     return (
-        f"There is {'' if is_evidence(test) else 'no clear '}evidence that {claim} "
+        f"{state_evidence(is_evidence(test), claim)} "
         f"(chi-squared {statistic} on {freedom} df, p {p_value}, adjusted p {adjusted})."
     )
 

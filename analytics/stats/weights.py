@@ -15,9 +15,7 @@ from analytics.stats.rates import (
 )
 from analytics.stats.shares import find_misfit, find_standard_error
 from surveys.designs import Design
-
-# Rounded percentages rarely add up to exactly 100.
-TOTAL_TOLERANCE = 0.02
+from surveys.populations import check_population
 
 
 @dataclass(frozen=True)
@@ -42,18 +40,6 @@ class WeightedShare:
     standard_error: float | None = None
     interval: Interval | None = None
     warnings: tuple[str, ...] = ()
-
-
-def check_population(population: Mapping[str, float]) -> None:
-    for label, share in population.items():
-        if not 0 <= share <= 1:
-            raise ValueError(
-                f"The population share of {label!r} must be between 0 and 1, not {share:g}."
-            )
-    if abs(sum(population.values()) - 1) > TOTAL_TOLERANCE + 1e-9:
-        raise ValueError(
-            f"The population shares must add up to 100%, not {sum(population.values()):.1%}."
-        )
 
 
 def estimate_weighted_share(

@@ -129,7 +129,8 @@ class SurveyForm(forms.ModelForm[Survey]):
             self.fields[name].widget.attrs["rows"] = 3
         for name in DEFINITION_FIELDS if self.read_only else list_locked_fields(self.instance):
             # A form loaded before opening still posts these. Refuse that; never ignore it.
-            self.fields[name].disabled = name not in self.data
+            if name in self.fields:
+                self.fields[name].disabled = name not in self.data
 
     def full_clean(self) -> None:
         zone = self["time_zone"].value()

@@ -9,7 +9,7 @@ from surveys.access import get_survey
 from surveys.models import Role, Survey
 
 
-class OwnerView(GenericAPIView[Survey]):
+class OwnerView(GenericAPIView[Any]):
     """The base of every API view: it knows the token's user and finds their surveys."""
 
     queryset = Survey.objects.none()  # For the schema, which reads the slug's type from it.

@@ -7,8 +7,10 @@ from rest_framework import serializers
 
 from surveys import questions
 from surveys.api.fields import OffsetDateTimeField, StrictSerializer
+from surveys.api.plans import PlannedSerializer
 from surveys.editing import DEFINITION_FIELDS
 from surveys.models import State, Survey
+from surveys.specs import MAX_PLANNED
 from surveys.validators import MAX_EMBED_ORIGINS
 
 
@@ -31,6 +33,7 @@ class SurveySerializer(StrictSerializer, serializers.ModelSerializer[Survey]):
     }
 
     questions = QuestionSerializer(many=True, required=False, max_length=questions.MAX_QUESTIONS)  # type: ignore[call-arg]
+    plan = serializers.ListField(child=PlannedSerializer(), max_length=MAX_PLANNED, required=False)
     embed_origins = serializers.ListField(
         child=serializers.CharField(), max_length=MAX_EMBED_ORIGINS, required=False
     )

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from surveys.api import surveys, writing
+from surveys.api import plans, surveys, writing
 
 urlpatterns = [
     path("surveys/", surveys.SurveyList.as_view()),
@@ -12,4 +12,5 @@ urlpatterns = [
     path("surveys/<slug:slug>/definition.json", writing.DefinitionView.as_view()),
     path("surveys/<slug:slug>/qr.svg", writing.QrCodeView.as_view()),
     path("imports/", writing.ImportView.as_view()),
+    path("surveys/<slug:slug>/registration/", plans.RegistrationView.as_view()),
 ]

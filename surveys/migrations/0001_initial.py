@@ -282,6 +282,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Registration",
+            fields=[
+                (
+                    "survey",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="registration",
+                        serialize=False,
+                        to="surveys.survey",
+                    ),
+                ),
+                ("registered_at", models.DateTimeField()),
+                ("document", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tally",
             fields=[
                 (

@@ -1,5 +1,6 @@
 from surveys.models.ballot_box import Ballot, Invitation, Receipt, Tally
 from surveys.models.installation import Installation
+from surveys.models.registration import Registration
 from surveys.models.survey import State, Survey
 from surveys.models.team import ApiToken, AuditEntry, Member, Role
 
@@ -11,6 +12,7 @@ __all__ = [
     "Invitation",
     "Member",
     "Receipt",
+    "Registration",
     "Role",
     "State",
     "Survey",

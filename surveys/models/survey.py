@@ -10,6 +10,7 @@ from django.utils.crypto import get_random_string
 from surveys import validators
 from surveys.designs import DESIGNS, Design
 from surveys.questions import Question, clean_questions
+from surveys.specs import clean_plan
 
 MAX_MIN_GROUP = 1000
 MAX_EXPECTED_RESPONSES = 100_000_000
@@ -137,6 +138,10 @@ class Survey(models.Model):
             self.questions = clean_questions(self.questions)
         except ValidationError as error:
             raise ValidationError({"questions": error.messages}) from None
+        try:
+            self.plan = clean_plan(self.plan)
+        except ValidationError as error:
+            raise ValidationError({"plan": error.messages}) from None
         if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
             raise ValidationError({"closes_at": "The closing time must follow the opening time."})
 

@@ -81,7 +81,7 @@ def test_people_who_skipped_are_cover_for_a_small_team():
     people = {(1, 0, 0): 20, (0, _, _): 4, (1, 2, 0): 1}
     shown = hide_small_groups(to_patterns(people), (PRIVATE, BACKGROUND, BACKGROUND), 5)
     assert to_people(shown) == {(1, 0, 0): 20, (0, _, _): 4, (1, _, _): 1}
-    assert count_not_shown(shown, [1]) == 5
+    assert count_not_shown(shown.codes[:, 1:], shown.counts) == 5
 
 
 def test_a_private_question_with_too_few_answers_is_blanked():

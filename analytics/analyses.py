@@ -1,0 +1,157 @@
+"""Ask for, read and delete a survey's analyses. A worker computes them, in `analytics.running`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import Http404
+
+from analytics.jobs import make_key, retry_if_failed
+from analytics.models import Analysis, Family, JobState, Sample
+from analytics.samples import check_final, is_holding_out
+from surveys.access import list_surveys
+from surveys.audit import record
+from surveys.errors import Refused
+from surveys.locks import change_survey
+from surveys.models import Survey
+from surveys.specs import Kind, Spec, describe_spec
+from surveys.waves import list_visible_waves
+
+MAX_ANALYSES = 200
+_UNSHARED = "This compares a wave that is not shared with you, or that has been deleted."
+
+
+@dataclass(frozen=True)
+class AnalysisResult:
+    """`tests` counts the family over which the p-values in `result` are adjusted."""
+
+    id: int
+    spec: dict[str, Any]
+    title: str
+    planned: bool
+    hypothesis: str
+    sample: str
+    created_at: datetime
+    state: str
+    error: str
+    tests: int
+    result: dict[str, Any] | None
+
+
+def request_analysis(survey: Survey, user: User, item: Mapping[str, Any]) -> Analysis:
+    """Asking again returns the same analysis, and so does asking for a planned one."""
+    with change_survey(survey):
+        check_final(survey)
+        spec = Spec.from_json(item).resolve(survey.get_questions())
+        analysis = _prepare(survey, user, spec, planned=False)
+        if spec.kind == Kind.WAVES and len(analysis.waves) < 2:
+            raise Refused(
+                "one_wave", "No other closed wave that you can see asks this private question."
+            )
+        stored = list_analyses(survey)
+        as_planned = make_key(analysis.spec, analysis.waves, Sample.EVERYONE)
+        if known := stored.filter(key__in=[analysis.key, as_planned]).first():
+            retry_if_failed(known)
+            return known
+        if stored.count() >= MAX_ANALYSES:
+            raise Refused(
+                "too_many_analyses", f"A survey keeps at most {MAX_ANALYSES} analyses. Delete one."
+            )
+        analysis.save()
+        record(survey, user, "ran an analysis", describe_spec(spec, survey.get_questions()))
+        return analysis
+
+
+def start_planned_analyses(survey: Survey) -> None:
+    """Inside the transaction that makes the survey final."""
+    for item in survey.plan:
+        spec = Spec.from_json(item).resolve(survey.get_questions())
+        analysis = _prepare(survey, survey.owner, spec, planned=True)
+        analysis.hypothesis = item["hypothesis"]
+        analysis.save()
+
+
+def _prepare(survey: Survey, user: User, spec: Spec, planned: bool) -> Analysis:
+    overall = spec.kind in (Kind.SHARE, Kind.WAVES)
+    everyone = planned or overall or not is_holding_out(survey)
+    sample = Sample.EVERYONE if everyone else Sample.EXPLORATION
+    waves = [
+        wave.pk
+        for wave in (list_visible_waves(survey, user) if spec.kind == Kind.WAVES else ())
+        if wave.final and any(q.key == spec.question for q in wave.get_private_questions())
+    ]
+    key = make_key(spec.to_json(), waves, sample)
+    return Analysis(
+        survey=survey, key=key, spec=spec.to_json(), planned=planned, sample=sample, waves=waves
+    )
+
+
+def delete_analysis(survey: Survey, user: User, analysis_id: int) -> None:
+    """Its tests stay in their family: they were seen, whatever they showed."""
+    with change_survey(survey):
+        analysis = get_analysis(survey, analysis_id)
+        if analysis.planned:
+            raise Refused("planned", "A planned analysis cannot be deleted, whatever it found.")
+        title = describe_spec(Spec(**analysis.spec), survey.get_questions())
+        analysis.delete()
+        record(survey, user, "deleted an analysis", title)
+
+
+def list_analyses(survey: Survey) -> QuerySet[Analysis]:
+    return Analysis.objects.filter(survey=survey)
+
+
+def get_analysis(survey: Survey, analysis_id: int) -> Analysis:
+    if analysis := list_analyses(survey).filter(pk=analysis_id).first():
+        return analysis
+    raise Http404("This survey has no such analysis.")
+
+
+def read_analyses(survey: Survey, user: User, analyses: Iterable[Analysis]) -> list[AnalysisResult]:
+    """As this user may see them, with the adjusted p-values of this moment."""
+    analyses = list(analyses)  # Before the families, which then hold all of their tests.
+    families = dict(Family.objects.filter(survey=survey).values_list("planned", "adjusted"))
+    questions, results = survey.get_questions(), []
+    for analysis in analyses:
+        adjusted = families.get(analysis.planned, {})
+        waves = analysis.waves
+        shared = not waves or list_surveys(user).filter(pk__in=waves).count() == len(waves)
+        results.append(
+            AnalysisResult(
+                id=analysis.pk,
+                spec=analysis.spec,
+                title=describe_spec(Spec(**analysis.spec), questions),
+                planned=analysis.planned,
+                hypothesis=analysis.hypothesis,
+                sample=analysis.sample,
+                created_at=analysis.created_at,
+                state=analysis.state if shared else JobState.FAILED,
+                error=analysis.error if shared else _UNSHARED,
+                tests=len(adjusted),
+                result=_add_adjusted(analysis.result, adjusted) if shared else None,
+            )
+        )
+    return results
+
+
+def read_analysis(survey: Survey, user: User, analysis_id: int) -> AnalysisResult:
+    return read_analyses(survey, user, [get_analysis(survey, analysis_id)])[0]
+
+
+def _add_adjusted(part: Any, adjusted: Mapping[str, float]) -> Any:
+    """A stored test holds its key in the family in place of a value that would go stale."""
+    if isinstance(part, list):
+        return [_add_adjusted(item, adjusted) for item in part]
+    if not isinstance(part, dict):
+        return part
+    if "test" in part and isinstance(part["test"], dict):
+        test = dict(part["test"])
+        test["adjusted_p_value"] = adjusted[test.pop("key")]
+        part = {**part, "test": test}
+    return {
+        name: item if name == "test" else _add_adjusted(item, adjusted)
+        for name, item in part.items()
+    }

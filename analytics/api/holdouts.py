@@ -1,0 +1,95 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from analytics import holdouts
+from analytics.findings import Finding
+from analytics.models import Check, JobState
+from surveys.api.base import OwnerView
+from surveys.api.fields import StrictSerializer
+from surveys.api.plans import NamedValuesField, make_name_field
+from surveys.models import Role
+
+
+class HoldoutSerializer(DataclassSerializer[holdouts.HoldoutStatus]):
+    class Meta:
+        dataclass = holdouts.HoldoutStatus
+
+
+class FindingSerializer(StrictSerializer):
+    question = make_name_field(help_text="A private question's key.")
+    choices = NamedValuesField(
+        child=make_name_field(), required=False, help_text="A group, as a breakdown names it."
+    )
+    reference_choices = NamedValuesField(
+        child=make_name_field(),
+        required=False,
+        help_text="For a difference: the group to subtract.",
+    )
+    other_question = make_name_field(required=False, help_text="For an association.")
+
+
+class VerdictSerializer(serializers.Serializer[Any]):
+    agrees = serializers.BooleanField()
+    exploration_estimate = serializers.FloatField()
+    estimate = serializers.FloatField(help_text="The holdout's, with noise, unless they agree.")
+    interval = serializers.ListField(child=serializers.FloatField())
+
+
+class CheckSerializer(serializers.ModelSerializer[Check]):
+    finding = FindingSerializer()
+    state = serializers.ChoiceField(JobState.values)
+    result = VerdictSerializer(allow_null=True)
+
+    class Meta:
+        model = Check
+        fields = ("id", "finding", "created_at", "state", "error", "result")
+
+
+class HoldoutView(OwnerView):
+    serializer_class = HoldoutSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The budget of a final survey's holdout."""
+        return Response(HoldoutSerializer(holdouts.read_holdout(self.get_survey())).data)
+
+
+@extend_schema(request=None)
+class EndHoldout(OwnerView):
+    serializer_class = HoldoutSerializer
+
+    def post(self, request: Request, slug: str) -> Response:
+        """Open all the data, for good."""
+        holdouts.end_holdout(survey := self.get_survey(Role.OWNER), self.user)
+        return Response(HoldoutSerializer(holdouts.read_holdout(survey)).data)
+
+
+class CheckList(OwnerView):
+    serializer_class = CheckSerializer
+
+    @extend_schema(operation_id="surveys_checks_list", responses=CheckSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every check, oldest first."""
+        page = self.paginate_queryset(holdouts.list_checks(self.get_survey()))
+        return self.get_paginated_response(CheckSerializer(page, many=True).data)
+
+    @extend_schema(request=FindingSerializer, responses={202: CheckSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Ask the holdout about a finding. Poll the check until `state` is not `pending`."""
+        survey, finding = self.get_survey(), FindingSerializer(data=request.data)
+        finding.is_valid(raise_exception=True)
+        check = holdouts.request_check(survey, self.user, Finding(**finding.validated_data))
+        headers = {"Location": f"{request.path}{check.pk}/"}
+        return Response(CheckSerializer(check).data, status=202, headers=headers)
+
+
+class CheckDetail(OwnerView):
+    serializer_class = CheckSerializer
+
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        """A check's answer never changes."""
+        return Response(CheckSerializer(holdouts.get_check(self.get_survey(), number)).data)

@@ -1,0 +1,85 @@
+"""Analyses and checks wait in the database, so a lost message or a dead worker loses none."""
+
+import hashlib
+import json
+import logging
+from collections import Counter
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import OperationalError
+from django.db.models import F, Q, QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from analytics.models.job import Job, JobState
+from surveys.errors import Refused
+from surveys.locks import queue_for_writing
+
+# A job with no result after this long is taken to have lost its worker.
+PATIENCE = timedelta(minutes=2)
+MAX_ATTEMPTS = 3
+# So that one survey's long list holds up neither counting nor other surveys.
+_PER_SWEEP = 5
+
+J = TypeVar("J", bound=Job)
+logger = logging.getLogger(__name__)
+
+
+def make_key(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def retry_if_failed(job: Job) -> None:
+    if job.state == JobState.FAILED:
+        job.state, job.attempts, job.started_at, job.error = JobState.PENDING, 0, None, ""
+        job.save(update_fields=["state", "attempts", "started_at", "error"])
+
+
+def list_due_jobs(jobs: QuerySet[J]) -> list[int]:
+    taken: Counter[int] = Counter()
+    due = []
+    for job_id, survey_id in _filter_due(jobs).values_list("pk", "survey"):
+        taken[survey_id] += 1
+        if taken[survey_id] <= _PER_SWEEP:
+            due.append(job_id)
+    return due
+
+
+def run_job(jobs: QuerySet[J], work: Callable[[J], None]) -> None:
+    """Claim the one job in `jobs`, unless a worker has it. `work` stores the result."""
+    if not _filter_due(jobs).exists():  # Spare respondents the write lock.
+        return
+    with queue_for_writing():
+        if not _filter_due(jobs).update(attempts=F("attempts") + 1, started_at=timezone.now()):
+            return
+    try:
+        job = jobs.select_related("survey").get()
+        if job.attempts > MAX_ATTEMPTS:
+            raise Refused(
+                "unfinished",
+                f"The worker stopped {MAX_ATTEMPTS} times before it finished this. It may be too "
+                "large for the server's memory.",
+            )
+        work(job)
+    except (ObjectDoesNotExist, Http404):
+        return  # Deleted meanwhile.
+    except OperationalError:
+        raise  # The database is away, and the job will be due again.
+    except Refused as refusal:
+        _fail(jobs, str(refusal))
+    except Exception:
+        logger.exception("A job failed")
+        _fail(jobs, "This could not be computed. The server's log has the cause.")
+
+
+def _filter_due(jobs: QuerySet[J]) -> QuerySet[J]:
+    unclaimed = Q(started_at=None) | Q(started_at__lt=timezone.now() - PATIENCE)
+    return jobs.filter(unclaimed, state=JobState.PENDING)
+
+
+def _fail(jobs: QuerySet[J], error: str) -> None:
+    with queue_for_writing():
+        jobs.filter(state=JobState.PENDING).update(state=JobState.FAILED, error=error)
