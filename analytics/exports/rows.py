@@ -11,7 +11,6 @@ from analytics.samples import read_everyone, read_half
 from surveys.models import Survey
 from surveys.patterns import Patterns
 from surveys.questions import Question
-from surveys.small_groups import count_not_shown
 from surveys.spreadsheets import escape_formula
 from surveys.submissions import SKIP
 
@@ -59,7 +58,7 @@ def read_rows(survey: Survey) -> Rows:
         sample="everyone" if half is None else "exploration",
         count=shown.total,
         not_shown={
-            question.key: count_not_shown(shown, [column])
+            question.key: shown.total - shown.count_answers(column)[0]
             for column, question in enumerate(questions)
             if not question.private
         },
