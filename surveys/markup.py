@@ -2,7 +2,7 @@
 
 import re
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 _SCHEMES = ("http://", "https://", "mailto:", "tel:")
@@ -30,7 +30,7 @@ def render_markdown(text: str) -> SafeString:
             if child.type == "link_open":
                 # Leaving the page would clear the answers chosen so far.
                 child.attrs.update(target="_blank", rel="noreferrer")
-    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+    return SafeString(_markdown.renderer.render(tokens, _markdown.options, {}))
 
 
 def escape_markdown(text: str) -> str:

@@ -198,6 +198,14 @@ def test_closing_erases_a_waiting_response_and_says_that_it_may_have_counted(
     assert read_storage(page) == []
 
 
+def test_a_browser_that_has_answered_is_still_told_of_the_closing(page, url, survey, owner):
+    answer_survey(page, url, ANSWERS)
+    close_survey(survey, owner)
+    page.reload()
+    headings = ["This survey has closed", "This browser has already answered"]
+    expect(page.get_by_role("heading", level=2)).to_have_text(headings)
+
+
 @pytest.mark.parametrize("junk", ["{", "null", "7", '{"payload": {"id": 1}}', '{"payload": []}'])
 def test_corrupt_storage_stops_no_submission(page, url, junk):
     page.goto(url)
