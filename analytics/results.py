@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from django.http import Http404
 
 from surveys.counting import RECEIVED
+from surveys.heartbeat import is_worker_behind
 from surveys.models import Survey
 
 CONFIDENCE = 0.95
@@ -45,6 +46,7 @@ class Results:
     epsilon_total: float
     confidence: float
     questions: list[QuestionResult]
+    worker_behind: bool = False
 
 
 def read_results(survey: Survey) -> Results:
@@ -63,6 +65,7 @@ def read_results(survey: Survey) -> Results:
         design=describe_design(survey),
         epsilon_total=survey.epsilon_total,
         confidence=CONFIDENCE,
+        worker_behind=not final and is_worker_behind(),
         questions=[
             QuestionResult(question.key, question.text, **(shares or {}).get(question.key, {}))
             for question in survey.get_private_questions()

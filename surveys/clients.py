@@ -32,8 +32,10 @@ def find_client_address(request: HttpRequest) -> str:
 
 
 def _parse(text: str) -> Address | None:
+    # Some proxies add the port: 192.0.2.1:4711 or [2001:db8::1]:4711.
+    host = text.partition(":")[0] if text.count(":") == 1 else text.partition("]")[0].lstrip("[")
     try:
-        address = ip_address(text)
+        address = ip_address(host)
     except ValueError:
         return None
     return getattr(address, "ipv4_mapped", None) or address

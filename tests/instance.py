@@ -53,14 +53,16 @@ class Instance:
         with ExitStack() as on_failure:
             on_failure.push(self)
             self.start()
-            token = self.run("token", "admin").stdout.strip()
-            self.api.headers["Authorization"] = f"Bearer {token}"
+            self.log_in()
             on_failure.pop_all()
         return self
 
     def __exit__(self, *_):
         self.stop()
         self.cleanup.close()
+
+    def log_in(self):
+        self.api.headers["Authorization"] = f"Bearer {self.run('token', 'admin').stdout.strip()}"
 
     def run(self, *arguments, check=True):
         return subprocess.run(

@@ -1,6 +1,7 @@
 """Read settings from the environment. A bad one raises one line that names it."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -105,6 +106,13 @@ def read_url(name: str, schemes: tuple[str, ...]) -> str:
             return url
     starts = " or ".join(f"{scheme}://" for scheme in schemes)
     raise ImproperlyConfigured(f"{name} must be a valid address that starts with {starts}.")
+
+
+def read_redis_url() -> str:
+    url = read_url("REDIS_URL", ("redis", "rediss"))
+    if not re.fullmatch("/?[0-9]*", urlsplit(url).path):
+        raise ImproperlyConfigured("REDIS_URL must end in the number of a database, such as /0.")
+    return url
 
 
 def read_database(data_dir: Path) -> dict[str, Any]:

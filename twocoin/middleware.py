@@ -45,7 +45,8 @@ def serve_anonymous_routes(get_response: Handler) -> Handler:
 
 def _call_view(request: HttpRequest) -> HttpResponseBase:
     try:
-        request.get_host()
+        if not request.path_info.startswith("/healthz"):  # Monitors call by any name or number.
+            request.get_host()
         view, args, kwargs = resolve(request.path_info)
         response: HttpResponseBase = view(request, *args, **kwargs)
     except Http404:

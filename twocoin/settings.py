@@ -19,7 +19,7 @@ SECRET_KEY = environment.read_secret_key(DATA_DIR)
 BASE_URL = environment.read_base_url(DATA_DIR)
 SUBMIT_LIMIT = environment.read_count("TWOCOIN_SUBMIT_LIMIT", 3000)
 TRUSTED_PROXIES = environment.read_networks("TWOCOIN_TRUSTED_PROXIES")
-REDIS_URL = environment.read_url("REDIS_URL", ("redis", "rediss"))
+REDIS_URL = environment.read_redis_url()
 DATABASES = {"default": environment.read_database(DATA_DIR)}
 
 _mail = environment.read_mail()

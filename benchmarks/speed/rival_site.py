@@ -38,7 +38,9 @@ settings.configure(
     ALLOWED_HOSTS=["127.0.0.1"],
     ROOT_URLCONF=__name__,
     # Left alone, the peer would commit eleven times for one response.
-    DATABASES={"default": {**OPTIONS["database"], "ATOMIC_REQUESTS": IS_PEER}},
+    DATABASES={
+        "default": {**OPTIONS["database"], "ATOMIC_REQUESTS": IS_PEER, "CONN_HEALTH_CHECKS": False}
+    },
     **(PEER_SETTINGS if IS_PEER else {}),
 )
 application = reply_in_one_piece(get_wsgi_application(), "http")

@@ -1,6 +1,7 @@
 from django import template
 
 from surveys.designs import format_epsilon, name_design
+from surveys.heartbeat import is_worker_behind
 from surveys.markup import escape_markdown, quote_markdown
 
 register = template.Library()
@@ -8,3 +9,4 @@ register.filter("epsilon", format_epsilon)
 register.filter("design_name", name_design)
 register.filter("plain", escape_markdown)
 register.filter("quoted", quote_markdown)
+register.simple_tag(is_worker_behind, name="worker_behind")

@@ -35,6 +35,7 @@ class WebLoader:
     def __call__(self) -> WSGIApplication:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Granian sets its own once this returns.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         threading.Thread(target=_exit_with_supervisor, daemon=True).start()
         gc.disable()  # Nearly all that loads now stays for good.
         try:
