@@ -8,12 +8,13 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from surveys.audit import record
 from surveys.errors import Refused
 from surveys.locks import change_survey
-from surveys.models import State, Survey
+from surveys.models import Installation, State, Survey
 from surveys.waves import check_next_wave, unlink_wave
 
 # What respondents read before they answer, and what their privacy rests on.
@@ -132,3 +133,4 @@ def delete_survey(survey: Survey) -> None:
     with change_survey(survey):
         unlink_wave(survey)
         survey.delete()
+        Installation.objects.update(unscrubbed=F("unscrubbed") + 1)

@@ -1,9 +1,11 @@
 """After the closing count, remove everything that could be tied to a response."""
 
 from django.db import connection, transaction
+from django.db.models import F
 
+from surveys.invitations.mailings import forget_addresses
 from surveys.locks import queue_for_writing
-from surveys.models import Survey
+from surveys.models import Installation, Survey
 
 # Casting waits while a checkpoint waits for readers, so it must not wait long.
 _READER_PATIENCE_MS = 250
@@ -14,7 +16,15 @@ def scrub_survey(survey: Survey) -> bool:
     with queue_for_writing(), transaction.atomic():
         survey.receipts.all().delete()
         survey.invitations.all().delete()
+        forget_addresses(survey)
     return scrub_files()
+
+
+def scrub_deleted() -> None:
+    deleted = Installation.objects.values_list("unscrubbed", flat=True).first()
+    if deleted and scrub_files():
+        with queue_for_writing():
+            Installation.objects.update(unscrubbed=F("unscrubbed") - deleted)
 
 
 def scrub_files() -> bool:

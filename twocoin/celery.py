@@ -18,7 +18,7 @@ try:
 except ImproperlyConfigured as error:
     sys.exit(f"twocoin: {error}")
 
-SWEEPS = ["analytics.tasks.sweep"]
+SWEEPS = ["surveys.tasks.send_mail", "surveys.tasks.scrub_deleted", "analytics.tasks.sweep"]
 SECONDS_BETWEEN = {**dict.fromkeys(SWEEPS, 1), "twocoin.tasks.record_heartbeat": 5}
 REDIS_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
 

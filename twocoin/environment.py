@@ -5,6 +5,7 @@ import re
 import secrets
 import tempfile
 from contextlib import suppress
+from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -155,3 +156,16 @@ def read_mail() -> dict[str, Any]:
     """Django's EMAIL_* settings, or none when no mail server is named."""
     url = read_url("EMAIL_URL", ("smtp", "smtps", "smtp+tls", "smtp+ssl"))
     return dict(environ.Env.email_url_config(url)) if url else {}
+
+
+def read_sender(login: str, host: str) -> str:
+    """Most mail servers take mail only from the address that logs in."""
+    sender = os.environ.get("TWOCOIN_MAIL_FROM")
+    if not sender:
+        return login if "@" in login else f"twocoin@{'localhost' if ':' in host else host}"
+    mailbox, _, domain = parseaddr(sender)[1].partition("@")
+    if not (mailbox and domain and mailbox.isascii() and sender.isprintable()):
+        raise ImproperlyConfigured(
+            f"TWOCOIN_MAIL_FROM must look like Surveys <surveys@example.org>, not {sender!r}."
+        )
+    return sender

@@ -30,6 +30,12 @@ UNFOLD: dict[str, Any] = {
             "950": "#042f2e",
         }
     },
+    "ACCOUNT": {
+        "navigation": [
+            {"title": "Change password", "link": reverse_lazy("admin:password_change")},
+            {"title": "Two-factor login", "link": reverse_lazy("account:two_factor")},
+        ]
+    },
     "SIDEBAR": {
         "navigation": [
             {
@@ -40,6 +46,13 @@ UNFOLD: dict[str, Any] = {
                         "link": reverse_lazy("admin:surveys_survey_changelist"),
                     },
                     {"title": "Planner", "icon": "calculate", "link": reverse_lazy("planner")},
+                    {
+                        "title": "Colleagues",
+                        "icon": "group",
+                        "link": reverse_lazy("account:colleagues"),
+                        "permission": lambda request: request.user.is_superuser,
+                    },
+                    {"title": "API tokens", "icon": "key", "link": reverse_lazy("account:tokens")},
                 ]
             }
         ]

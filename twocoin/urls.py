@@ -25,5 +25,6 @@ urlpatterns = [
     path("admin/", admin.site.admin_view(home)),
     path("admin/planner/", planner_page, name="planner"),
     path("admin/surveys/survey/<int:pk>/", include((survey_pages, "survey"))),
+    path("admin/", include("surveys.admin.account.urls")),
     path("admin/", admin.site.urls),
 ]

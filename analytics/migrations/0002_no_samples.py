@@ -10,6 +10,9 @@ COLUMNS = [
     ("surveys_ballot", "answers"),
     ("surveys_invitation", "digest"),
     ("surveys_invitation", "spent"),
+    ("surveys_roster", "addresses"),
+    ("surveys_undelivered", "address"),
+    ("surveys_undelivered", "reason"),
     # An earlier tally, set against the final one, would show who came late.
     ("surveys_tally", "patterns"),
     ("surveys_tally", "releases"),

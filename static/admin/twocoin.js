@@ -37,3 +37,11 @@ document.addEventListener("DOMContentLoaded", () => {
   }
   setTimeout(follow, 1000);
 });
+
+// A double click on a form with `data-once` must not make two batches, mailings or passwords.
+document.addEventListener("submit", (event) => {
+  const { dataset } = event.target;
+  if (!("once" in dataset)) return;
+  if (event.timeStamp - (dataset.once || -Infinity) < 1000) event.preventDefault();
+  else dataset.once = event.timeStamp;
+});

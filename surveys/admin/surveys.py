@@ -148,6 +148,11 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
     def delete_model(self, request: HttpRequest, obj: Survey) -> None:
         delete_survey(obj)
 
+    def response_delete(self, request: HttpRequest, *args: Any) -> HttpResponse:
+        """Django's message would leave the title in the session."""
+        messages.success(request, "The survey is deleted.")
+        return redirect("admin:surveys_survey_changelist")
+
     def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         raise Http404
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from surveys.admin import copying, importing, lifecycle, preview
+from surveys.admin import copying, importing, invitations, lifecycle, mail, preview, team
 
 urlpatterns = [
     path("", lifecycle.home, name="home"),
@@ -12,4 +12,11 @@ urlpatterns = [
     path("copy/", copying.copy_page, name="copy"),
     path("definition.json", copying.download_definition, name="definition"),
     path("preview/", preview.preview, name="preview"),
+    path("invitations/", invitations.invitations_page, name="invitations"),
+    path("invitations/roster/", mail.check_roster, name="roster"),
+    path("invitations/mail/", mail.send_invitations, name="mail"),
+    path("invitations/remind/", mail.remind, name="remind"),
+    path("invitations/failures.csv", invitations.download_failures, name="failures"),
+    path("invitations/retry/", invitations.retry, name="retry"),
+    path("team/", team.team_page, name="team"),
 ]

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 
 from surveys.access import get_survey
 from surveys.models import Role, Survey
@@ -22,6 +23,12 @@ class OwnerView(GenericAPIView[Any]):
         """By default viewers may read, and editors may change."""
         usual = Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
         return get_survey(self.user, role or usual, slug=self.kwargs["slug"])
+
+    def read(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+        """The request's fields, checked."""
+        fields = serializer(data=self.request.data)
+        fields.is_valid(raise_exception=True)
+        return dict(fields.validated_data)
 
 
 class FileView(OwnerView):

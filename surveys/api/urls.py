@@ -1,6 +1,7 @@
 from django.urls import path
 
-from surveys.api import plans, surveys, writing
+from surveys import converters  # noqa: F401
+from surveys.api import colleagues, invitations, plans, surveys, team, writing
 
 urlpatterns = [
     path("surveys/", surveys.SurveyList.as_view()),
@@ -13,4 +14,17 @@ urlpatterns = [
     path("surveys/<slug:slug>/qr.svg", writing.QrCodeView.as_view()),
     path("imports/", writing.ImportView.as_view()),
     path("surveys/<slug:slug>/registration/", plans.RegistrationView.as_view()),
+    path("surveys/<slug:slug>/invitations/", invitations.InvitationsView.as_view()),
+    path("surveys/<slug:slug>/invitations/roster/", invitations.RosterView.as_view()),
+    path("surveys/<slug:slug>/invitations/mail/", invitations.MailView.as_view()),
+    path("surveys/<slug:slug>/invitations/remind/", invitations.ReminderView.as_view()),
+    path("surveys/<slug:slug>/invitations/failures/", invitations.FailuresView.as_view()),
+    path("surveys/<slug:slug>/invitations/retry/", invitations.RetryView.as_view()),
+    path("surveys/<slug:slug>/team/", team.TeamView.as_view()),
+    path("surveys/<slug:slug>/team/<username:username>/", team.TeammateView.as_view()),
+    path("surveys/<slug:slug>/audit/", team.SurveyAudit.as_view()),
+    path("audit/", team.AccountAudit.as_view()),
+    path("colleagues/", colleagues.ColleagueList.as_view()),
+    path("colleagues/<username:username>/", colleagues.ColleagueDetail.as_view()),
+    path("colleagues/<username:username>/reset-password/", colleagues.PasswordReset.as_view()),
 ]

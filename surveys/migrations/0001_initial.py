@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ("key_fingerprint", models.CharField(blank=True, max_length=16)),
                 ("swept_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("checked_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("unscrubbed", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -299,6 +300,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Roster",
+            fields=[
+                (
+                    "survey",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="roster",
+                        serialize=False,
+                        to="surveys.survey",
+                    ),
+                ),
+                ("addresses", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tally",
             fields=[
                 (
@@ -376,6 +393,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Mailing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("invitation", "Invitation"), ("reminder", "Reminder")],
+                        max_length=10,
+                    ),
+                ),
+                ("subject", models.TextField()),
+                ("message", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("prepared", models.BooleanField(default=False)),
+                ("tried", models.PositiveIntegerField(default=0)),
+                ("sent", models.PositiveIntegerField(default=0)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, null=True
+                    ),
+                ),
+                ("problem", models.TextField(blank=True)),
+                ("setbacks", models.PositiveIntegerField(default=0)),
+                (
+                    "survey",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mailings",
+                        to="surveys.survey",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -433,6 +495,7 @@ class Migration(migrations.Migration):
                 (
                     "survey",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="audit_entries",
                         to="surveys.survey",
@@ -442,6 +505,35 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Undelivered",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "mailing",
+                        "address",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("address", models.CharField(max_length=254)),
+                ("reason", models.TextField()),
+                ("attempts", models.PositiveSmallIntegerField()),
+                ("retry_at", models.DateTimeField(null=True)),
+                (
+                    "mailing",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="undelivered",
+                        to="surveys.mailing",
+                    ),
+                ),
+            ],
         ),
         migrations.AddConstraint(
             model_name="survey",

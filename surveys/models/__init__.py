@@ -1,5 +1,6 @@
 from surveys.models.ballot_box import Ballot, Invitation, Receipt, Tally
 from surveys.models.installation import Installation
+from surveys.models.mail import Mailing, Roster, Undelivered
 from surveys.models.registration import Registration
 from surveys.models.survey import State, Survey
 from surveys.models.team import ApiToken, AuditEntry, Member, Role
@@ -10,11 +11,14 @@ __all__ = [
     "Ballot",
     "Installation",
     "Invitation",
+    "Mailing",
     "Member",
     "Receipt",
     "Registration",
     "Role",
+    "Roster",
     "State",
     "Survey",
     "Tally",
+    "Undelivered",
 ]

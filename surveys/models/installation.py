@@ -9,6 +9,8 @@ class Installation(models.Model):
     key_fingerprint = models.CharField(max_length=16, blank=True)
     swept_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(default=timezone.now)
+    # Deleted surveys that may live on in SQLite's files, until a worker has scrubbed those.
+    unscrubbed = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return "installation"

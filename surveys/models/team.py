@@ -32,7 +32,8 @@ class Member(models.Model):
 class AuditEntry(models.Model):
     """Something that an owner or colleague did. Responses never appear here."""
 
-    survey = models.ForeignKey(Survey, models.CASCADE, related_name="audit_entries")
+    # Empty for what was done to accounts.
+    survey = models.ForeignKey(Survey, models.CASCADE, null=True, related_name="audit_entries")
     at = models.DateTimeField(auto_now_add=True)
     # A name, so that the trail outlives the account. Empty for the schedule.
     username = models.CharField(max_length=150, blank=True)

@@ -1,0 +1,33 @@
+"""One's own API tokens. The API has no such routes, so no token can make a stronger one."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from surveys.admin.account.pages import render_account_page
+from surveys.admin.pages import get_user
+from surveys.api_tokens import create_token, list_tokens, revoke_token
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What is it for?", max_length=50)
+    read_only = forms.BooleanField(label="It may only read", required=False, initial=True)
+
+
+def tokens_page(request: HttpRequest) -> HttpResponse:
+    user, token = get_user(request), None
+    form = TokenForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        token = create_token(user, **form.cleaned_data)
+        form = TokenForm(label_suffix="")
+    context = {"form": form, "new_token": token, "tokens": list_tokens(user)}
+    return render_account_page(request, "tokens", "API tokens", **context)
+
+
+@require_POST
+def revoke(request: HttpRequest, prefix: str) -> HttpResponse:
+    revoke_token(get_user(request), prefix)
+    messages.success(request, "The token is revoked.")
+    return redirect("account:tokens")

@@ -1,0 +1,64 @@
+"""Turn one's own two-factor login on and off."""
+
+from base64 import b32encode
+from textwrap import wrap
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from surveys.accounts import two_factor
+from surveys.accounts.login import CODE_INPUT, confirm_identity
+from surveys.admin.account.pages import render_account_page
+from surveys.admin.pages import get_user
+from surveys.errors import Refused
+
+TITLE = "Two-factor login"
+
+
+class ConfirmForm(forms.Form):
+    code = forms.CharField(
+        label="Code from the app", max_length=40, widget=forms.TextInput(CODE_INPUT)
+    )
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+
+def two_factor_page(request: HttpRequest) -> HttpResponse:
+    user = get_user(request)
+    on = two_factor.has_two_factor(user)
+    form = ConfirmForm(request.POST if request.method == "POST" else None, label_suffix="")
+    # The button says which way, so that reloading the recovery codes cannot turn it off again.
+    if form.is_valid() and ("off" in request.POST) == on:
+        try:
+            confirm_identity(request, user, **form.cleaned_data)
+            if on:
+                two_factor.turn_off_two_factor(user, user)
+                messages.success(request, "Two-factor login is off.")
+                return redirect("account:two_factor")
+            code, session = form.cleaned_data["code"], request.session.session_key
+            codes = two_factor.turn_on_two_factor(user, code, session)
+            return render_account_page(request, "recovery", TITLE, codes="\n".join(codes))
+        except Refused as refusal:
+            form.add_error("password", str(refusal))
+        except ValidationError as error:
+            form.add_error("code", error)
+    context = {"left": two_factor.count_recovery_codes(user)} if on else _describe_secret(user)
+    return render_account_page(request, "two_factor", TITLE, on=on, form=form, **context)
+
+
+def _describe_secret(user: User) -> dict[str, Any]:
+    import segno
+
+    device = two_factor.prepare_two_factor(user)
+    return {
+        "picture": segno.make_qr(device.config_url).svg_data_uri(scale=4, light="white"),
+        "secret": " ".join(wrap(b32encode(device.bin_key).decode(), 4)),
+    }

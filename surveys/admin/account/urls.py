@@ -1,0 +1,18 @@
+"""Pages about accounts, in the namespace `account`."""
+
+from django.contrib import admin
+from django.urls import path
+
+from surveys import converters  # noqa: F401
+from surveys.admin.account import colleagues, tokens, two_factor
+
+app_name = "account"
+protect = admin.site.admin_view
+
+urlpatterns = [
+    path("colleagues/", protect(colleagues.colleagues_page), name="colleagues"),
+    path("colleagues/<username:username>/", protect(colleagues.colleague_page), name="colleague"),
+    path("tokens/", protect(tokens.tokens_page), name="tokens"),
+    path("tokens/<slug:prefix>/revoke/", protect(tokens.revoke), name="revoke"),
+    path("two-factor/", protect(two_factor.two_factor_page), name="two_factor"),
+]

@@ -1,0 +1,107 @@
+"""Check a roster, write the letter, send. Between the steps, only the browser holds addresses."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.errors import Refused
+from surveys.invitations import letters
+from surveys.invitations.letters import Letter
+from surveys.invitations.mailings import (
+    check_mailing,
+    check_reminding,
+    mail_invitations,
+    mail_reminder,
+)
+from surveys.invitations.making import check_batch
+from surveys.invitations.rosters import RosterReading, read_roster, sort_addresses
+from surveys.models import Mailing, Role, Survey
+from surveys.validators import validate_one_line
+
+
+class LetterForm(forms.Form):
+    subject = forms.CharField(
+        max_length=letters.MAX_SUBJECT,
+        validators=[validate_one_line],
+        widget=forms.TextInput({"size": 60, "dir": "auto"}),
+    )
+    message = forms.CharField(
+        label="Your message (optional)",
+        help_text="Say who asks, why, and what you will do with the results. Plain text.",
+        max_length=letters.MAX_MESSAGE,
+        required=False,
+        widget=forms.Textarea({"rows": 5, "dir": "auto"}),
+    )
+
+
+@survey_page(Role.EDITOR)
+@require_POST
+def check_roster(request: HttpRequest, survey: Survey) -> HttpResponse:
+    check_mailing(survey)
+    try:
+        if "file" not in request.FILES:
+            raise ValidationError("Choose a file first.")
+        reading = read_roster(survey, request.FILES.getlist("file")[0])
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        return redirect("survey:invitations", survey.pk)
+    return _show_roster(request, survey, reading, None)
+
+
+@survey_page(Role.EDITOR)
+@require_POST
+def send_invitations(request: HttpRequest, survey: Survey) -> HttpResponse:
+    addresses = request.POST.get("addresses", "").split()
+    form = LetterForm(request.POST, label_suffix="")
+    try:
+        if form.is_valid():
+            mail_invitations(survey, get_user(request), addresses, Letter(**form.cleaned_data))
+            return redirect("survey:invitations", survey.pk)
+    except ValidationError:  # The page gives the cause, as it did for the file.
+        pass
+    return _show_roster(request, survey, sort_addresses(survey, enumerate(addresses, 1)), form)
+
+
+@survey_page(Role.EDITOR)
+def remind(request: HttpRequest, survey: Survey) -> HttpResponse:
+    form = LetterForm(request.POST, label_suffix="") if request.method == "POST" else None
+    try:
+        check_reminding(survey)
+        if not (form and form.is_valid()):
+            context = _describe_letter(survey, Mailing.Kind.REMINDER, form)
+            return render_page(request, survey, "admin/survey/remind.html", "Remind", **context)
+        mail_reminder(survey, get_user(request), Letter(**form.cleaned_data))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("survey:invitations", survey.pk)
+
+
+def _show_roster(
+    request: HttpRequest, survey: Survey, reading: RosterReading, form: LetterForm | None
+) -> HttpResponse:
+    context = _describe_letter(survey, Mailing.Kind.INVITATION, form)
+    try:
+        check_batch(survey, len(reading.addresses))
+    except ValidationError as error:
+        context["obstacle"] = " ".join(error.messages)
+    # Rendered here as text, since a template's loop would take seconds over a long list.
+    context["addresses"] = "\n".join(reading.addresses)
+    context["count"], context["left_out"] = len(reading.addresses), reading.left_out
+    context["more_left_out"] = "\n".join(
+        f"Row {row.row}: {row.text} ({row.reason})" for row in reading.left_out[100:]
+    )
+    return render_page(request, survey, "admin/survey/roster.html", "Check the list", **context)
+
+
+def _describe_letter(survey: Survey, kind: str, form: LetterForm | None) -> dict[str, Any]:
+    initial = {"subject": letters.suggest_subject(survey, kind)}
+    return {
+        "form": form or LetterForm(initial=initial, label_suffix=""),
+        "sample": letters.write_body(survey, kind, "", letters.SAMPLE_TOKEN),
+    }

@@ -1,0 +1,53 @@
+"""The Team tab: who may see and change a survey, and what they did."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.models import Role, Survey
+from surveys.sharing import list_team, share_survey, unshare_survey
+
+ENTRIES_A_PAGE = 50
+
+
+class ShareForm(forms.Form):
+    username = forms.CharField()
+    role = forms.ChoiceField(choices=Role.choices[:2], required=False)
+
+
+@survey_page(post=Role.OWNER)
+def team_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    if request.method == "POST":
+        _change_team(request, survey)
+        return redirect("survey:team", survey.pk)
+    team = list_team(survey)
+    others = User.objects.filter(is_active=True).exclude(username__in=[t.username for t in team])
+    return render_page(
+        request,
+        survey,
+        "admin/survey/team.html",
+        "Team",
+        team=team,
+        others=others.order_by("username").values_list("username", flat=True),
+        entries=Paginator(survey.audit_entries.all(), ENTRIES_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+    )
+
+
+def _change_team(request: HttpRequest, survey: Survey) -> None:
+    form = ShareForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Choose a colleague and a role.")
+        return
+    username, role = form.cleaned_data["username"], form.cleaned_data["role"]
+    if role:
+        share_survey(survey, get_user(request), username, role)
+        messages.success(request, f"{username} now finds this survey in their list.")
+    else:
+        unshare_survey(survey, get_user(request), username)
+        messages.success(request, f"{username} can no longer see this survey.")

@@ -1,0 +1,94 @@
+"""Accounts. A login outranks a token, so a change here takes the caller's own password too."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from surveys.accounts import colleagues
+from surveys.accounts.login import confirm_identity
+from surveys.api.base import OwnerView
+from surveys.api.fields import StrictSerializer
+
+_NO_STORE = {"Cache-Control": "no-store"}
+
+
+class ColleagueSerializer(serializers.Serializer[Any]):
+    username = serializers.CharField()
+    active = serializers.BooleanField(source="is_active")
+    administrator = serializers.BooleanField(source="is_superuser")
+
+
+class LoginSerializer(DataclassSerializer[colleagues.Login]):
+    class Meta:
+        dataclass = colleagues.Login
+
+
+class ConfirmedSerializer(StrictSerializer):
+    your_password = serializers.CharField(trim_whitespace=False)
+    your_code = serializers.CharField(required=False, help_text="If you use two-factor login.")
+
+
+class NewColleagueSerializer(ConfirmedSerializer):
+    username = serializers.CharField(max_length=150)
+    administrator = serializers.BooleanField(required=False)
+
+
+class ColleagueChangeSerializer(ConfirmedSerializer):
+    active = serializers.BooleanField(required=False)
+    administrator = serializers.BooleanField(required=False)
+
+
+class PasswordResetSerializer(ConfirmedSerializer):
+    two_factor = serializers.BooleanField(required=False, help_text="Turn theirs off as well.")
+
+
+class AccountView(OwnerView):
+    def read_confirmed(self, serializer: type[ConfirmedSerializer]) -> dict[str, Any]:
+        colleagues.check_administrator(self.user)
+        fields = self.read(serializer)
+        password, code = fields.pop("your_password"), fields.pop("your_code", "")
+        confirm_identity(self.request._request, self.user, password, code)
+        return fields
+
+
+class ColleagueList(AccountView):
+    @extend_schema(responses=ColleagueSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Everyone with whom a survey can be shared. Administrators see the deactivated too."""
+        users = (
+            User.objects.all() if self.user.is_superuser else User.objects.filter(is_active=True)
+        )
+        page = self.paginate_queryset(users.order_by("username"))  # type: ignore[arg-type]
+        return self.get_paginated_response(ColleagueSerializer(page, many=True).data)
+
+    @extend_schema(request=NewColleagueSerializer, responses={201: LoginSerializer})
+    def post(self, request: Request) -> Response:
+        """Add a colleague. This reply is the only copy of their password."""
+        login = colleagues.add_colleague(self.user, **self.read_confirmed(NewColleagueSerializer))
+        return Response(asdict(login), status=201, headers=_NO_STORE)
+
+
+class ColleagueDetail(AccountView):
+    @extend_schema(request=ColleagueChangeSerializer, responses=ColleagueSerializer)
+    def patch(self, request: Request, username: str) -> Response:
+        """Deactivate or reactivate a colleague, or change whether they manage accounts."""
+        colleague = colleagues.get_colleague(self.user, username)
+        changes = self.read_confirmed(ColleagueChangeSerializer)
+        colleagues.change_colleague(self.user, colleague, **changes)
+        return Response(ColleagueSerializer(colleague).data)
+
+
+class PasswordReset(AccountView):
+    @extend_schema(request=PasswordResetSerializer, responses=LoginSerializer)
+    def post(self, request: Request, username: str) -> Response:
+        """Give a colleague a new password, and lift any lockout."""
+        colleague = colleagues.get_colleague(self.user, username)
+        options = self.read_confirmed(PasswordResetSerializer)
+        login = colleagues.reset_password(self.user, colleague, **options)
+        return Response(asdict(login), headers=_NO_STORE)

@@ -1,0 +1,154 @@
+"""Invitations, rosters and mail."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from surveys.api.base import OwnerView
+from surveys.api.fields import StrictSerializer
+from surveys.counting import count_received
+from surveys.invitations import letters, mailings
+from surveys.invitations.downloads import FORMATS, download_invitations
+from surveys.invitations.letters import Letter
+from surveys.invitations.making import MAX_INVITATIONS, make_invitations
+from surveys.invitations.rosters import RosterReading, read_roster
+from surveys.invitations.tokens import make_link
+from surveys.models import Role, Survey
+
+
+@dataclass(frozen=True)
+class InvitationTotals:
+    invited: int
+    received: int
+    mail_enabled: bool
+    mailings: list[mailings.Progress]
+
+
+class InvitationTotalsSerializer(DataclassSerializer[InvitationTotals]):
+    class Meta:
+        dataclass = InvitationTotals
+
+
+class RosterReadingSerializer(DataclassSerializer[RosterReading]):
+    class Meta:
+        dataclass = RosterReading
+
+
+class FailureSerializer(DataclassSerializer[mailings.Failure]):
+    class Meta:
+        dataclass = mailings.Failure
+
+
+class InvitationSerializer(serializers.Serializer[Any]):
+    link = serializers.CharField()
+    code = serializers.CharField()
+
+
+class BatchSerializer(StrictSerializer):
+    count = serializers.IntegerField(min_value=1, max_value=MAX_INVITATIONS)
+    format = serializers.ChoiceField(["json", *FORMATS], default="json")
+
+
+class RosterSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="CSV or XLSX, with a column named `email`.")
+
+
+class LetterSerializer(StrictSerializer):
+    subject = serializers.CharField(max_length=letters.MAX_SUBJECT, allow_blank=True, default="")
+    message = serializers.CharField(max_length=letters.MAX_MESSAGE, allow_blank=True, default="")
+
+
+class AddressedLetterSerializer(LetterSerializer):
+    addresses = serializers.ListField(child=serializers.CharField(), max_length=MAX_INVITATIONS)
+
+
+def _report(survey: Survey, status: int = 200) -> Response:
+    totals = InvitationTotals(
+        survey.invited,
+        count_received(survey),
+        settings.MAIL_ENABLED,
+        mailings.list_progress(survey),
+    )
+    return Response(asdict(totals), status=status)
+
+
+class InvitationsView(OwnerView):
+    serializer_class = InvitationTotalsSerializer
+    pagination_class = None
+
+    def get(self, request: Request, slug: str) -> Response:
+        """Totals, and the progress of mail. Nothing tells who has answered."""
+        return _report(self.get_survey())
+
+    @extend_schema(
+        request=BatchSerializer,
+        responses={
+            (201, "application/json"): InvitationSerializer(many=True),
+            **{(201, kind.split(";")[0]): OpenApiTypes.BINARY for kind, _ in FORMATS.values()},
+        },
+    )
+    def post(self, request: Request, slug: str) -> HttpResponse:
+        """Make `min_group` or more invitations. This reply is the only copy of them."""
+        survey, batch = self.get_survey(), self.read(BatchSerializer)
+        if batch["format"] in FORMATS:
+            file = download_invitations(survey, self.user, **batch)
+            file.status_code = 201
+            return file
+        tokens = make_invitations(survey, self.user, batch["count"])
+        rows = [{"link": make_link(survey, token), "code": token} for token in tokens]
+        return Response(rows, status=201, headers={"Cache-Control": "no-store"})
+
+
+class RosterView(OwnerView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=RosterSerializer, responses=RosterReadingSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Read a file's addresses and list the rows left out. Saves and sends nothing."""
+        survey = self.get_survey()
+        return Response(asdict(read_roster(survey, self.read(RosterSerializer)["file"])))
+
+
+class MailView(OwnerView):
+    @extend_schema(request=AddressedLetterSerializer, responses={202: InvitationTotalsSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Mail each address its invitation. A malformed or repeated one refuses them all."""
+        survey, fields = self.get_survey(), self.read(AddressedLetterSerializer)
+        mailings.mail_invitations(survey, self.user, fields.pop("addresses"), Letter(**fields))
+        return _report(survey, 202)
+
+
+class ReminderView(OwnerView):
+    @extend_schema(request=LetterSerializer, responses={202: InvitationTotalsSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Mail everyone their link again, whether or not they have answered."""
+        survey = self.get_survey()
+        mailings.mail_reminder(survey, self.user, Letter(**self.read(LetterSerializer)))
+        return _report(survey, 202)
+
+
+class FailuresView(OwnerView):
+    pagination_class = None
+
+    @extend_schema(responses=FailureSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The addresses whose latest mail could not be sent."""
+        failures = mailings.list_failures(self.get_survey(Role.EDITOR))
+        return Response([asdict(failure) for failure in failures])
+
+
+class RetryView(OwnerView):
+    @extend_schema(request=None, responses={202: InvitationTotalsSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Try the failed addresses again."""
+        mailings.retry_failures(survey := self.get_survey(), self.user)
+        return _report(survey, 202)

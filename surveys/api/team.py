@@ -1,0 +1,78 @@
+"""A survey's team and its audit trail."""
+
+from dataclasses import asdict
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from surveys.accounts.colleagues import check_administrator
+from surveys.api.base import OwnerView
+from surveys.api.fields import StrictSerializer
+from surveys.audit import list_account_entries
+from surveys.models import AuditEntry, Role
+from surveys.sharing import Teammate, list_team, share_survey, unshare_survey
+
+
+class TeammateSerializer(DataclassSerializer[Teammate]):
+    class Meta:
+        dataclass = Teammate
+
+
+class ShareSerializer(StrictSerializer):
+    role = serializers.ChoiceField(Role.values[:2])
+
+
+class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
+    class Meta:
+        model = AuditEntry
+        fields = ("at", "username", "action", "detail")
+
+
+class TeamView(OwnerView):
+    pagination_class = None
+
+    @extend_schema(responses=TeammateSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The owner, then everyone with whom the survey is shared."""
+        return Response([asdict(teammate) for teammate in list_team(self.get_survey())])
+
+
+class TeammateView(OwnerView):
+    serializer_class = TeammateSerializer
+
+    @extend_schema(request=ShareSerializer)
+    def put(self, request: Request, slug: str, username: str) -> Response:
+        """Share the survey with a colleague, or change their role."""
+        survey, role = self.get_survey(Role.OWNER), self.read(ShareSerializer)["role"]
+        share_survey(survey, self.user, username, role)
+        return Response(asdict(Teammate(username, role)))
+
+    def delete(self, request: Request, slug: str, username: str) -> Response:
+        """Stop sharing the survey with a colleague."""
+        unshare_survey(self.get_survey(Role.OWNER), self.user, username)
+        return Response(status=204)
+
+
+class AuditView(OwnerView):
+    def reply(self, entries: QuerySet[AuditEntry]) -> Response:
+        page = self.paginate_queryset(entries)  # type: ignore[arg-type]
+        return self.get_paginated_response(AuditEntrySerializer(page, many=True).data)
+
+
+class SurveyAudit(AuditView):
+    @extend_schema(responses=AuditEntrySerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """What the team did, newest first. An empty `username` is the schedule."""
+        return self.reply(self.get_survey().audit_entries.all())
+
+
+class AccountAudit(AuditView):
+    @extend_schema(responses=AuditEntrySerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """For administrators: changes to accounts, newest first."""
+        check_administrator(self.user)
+        return self.reply(list_account_entries())

@@ -1,0 +1,50 @@
+"""New invitations as a file: a sheet for a mail merge, or slips to print and cut."""
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from surveys.invitations.letters import format_closing
+from surveys.invitations.making import make_invitations
+from surveys.invitations.tokens import make_link
+from surveys.models import Survey
+from surveys.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
+
+MAX_SLIPS = 1000
+# The type and the file name's ending of each format.
+FORMATS = {
+    "xlsx": (XLSX_TYPE, "xlsx"),
+    "csv": (CSV_TYPE, "csv"),
+    "slips": ("text/html; charset=utf-8", "html"),
+}
+
+
+def download_invitations(survey: Survey, user: User, count: int, format: str) -> HttpResponse:
+    if format == "slips" and count > MAX_SLIPS:
+        raise ValidationError(f"Make at most {MAX_SLIPS:,} slips at a time.")
+    tokens = make_invitations(survey, user, count)
+    if format == "slips":
+        content = _write_slips(survey, tokens)
+    else:
+        rows = [("link", "code"), *((make_link(survey, token), token) for token in tokens)]
+        content = write_csv(rows) if format == "csv" else write_xlsx({"Invitations": rows})
+    content_type, ending = FORMATS[format]
+    headers = {
+        "Content-Disposition": f'attachment; filename="invitations-{survey.slug}.{ending}"',
+        "Cache-Control": "no-store",
+    }
+    return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def _write_slips(survey: Survey, tokens: list[str]) -> bytes:
+    """One page that needs no server, so it can be printed again after a paper jam."""
+    import segno
+
+    # Any mask can be scanned, and choosing the best one takes most of the time.
+    codes = (segno.make_qr(make_link(survey, token), error="m", mask=0) for token in tokens)
+    slips = zip(tokens, (code.svg_inline(omitsize=True) for code in codes), strict=True)
+    with translation.override(survey.language):
+        context = {"survey": survey, "slips": list(slips), "closes": format_closing(survey)}
+        return render_to_string("invitations/slips.html", context).encode()

@@ -1,0 +1,148 @@
+"""An owner's side of mail: queue it, follow it, and forget the addresses. A worker sends it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from surveys.audit import record
+from surveys.errors import Refused
+from surveys.invitations.letters import Letter, suggest_subject
+from surveys.invitations.making import check_inviting, reserve_invitations
+from surveys.invitations.rosters import list_addresses, sort_addresses
+from surveys.locks import change_survey
+from surveys.models import Mailing, Roster, State, Survey, Undelivered
+from surveys.tables import quote
+
+NO_MAIL = "Mail is not set up on this server (EMAIL_URL). Download the invitations instead."
+
+
+@dataclass(frozen=True)
+class Progress:
+    kind: Literal["invitation", "reminder"]
+    subject: str
+    created_at: datetime
+    total: int
+    sent: int
+    failed: int
+    waiting: int
+    problem: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    address: str
+    reason: str
+
+
+def check_mailing(survey: Survey) -> None:
+    check_inviting(survey)
+    if not settings.MAIL_ENABLED:
+        raise Refused("no_mail", NO_MAIL)
+
+
+def mail_invitations(survey: Survey, user: User, addresses: Sequence[str], letter: Letter) -> None:
+    """All or nothing: one address that is malformed, repeated or already invited refuses all."""
+    check_mailing(survey)
+    start = _count_addresses(survey)
+    reading = sort_addresses(survey, enumerate(addresses, 1))
+    if reading.left_out:
+        faults = [f"Row {row.row}, {quote(row.text)}: {row.reason}" for row in reading.left_out]
+        raise ValidationError({"addresses": faults})
+    lines = "\n".join(list_addresses(survey) + reading.addresses)
+    # The reading took no lock, so that casting goes on.
+    with change_survey(survey):
+        if _count_addresses(survey) != start:
+            raise Refused("roster_changed", "Other addresses were added just now. Try again.")
+        reserve_invitations(survey, len(addresses))
+        Roster(survey=survey, addresses=lines).save()
+        _queue(survey, Mailing.Kind.INVITATION, letter, start, start + len(addresses))
+        record(survey, user, "mailed invitations", f"{len(addresses):,}")
+
+
+def mail_reminder(survey: Survey, user: User, letter: Letter) -> None:
+    """To everyone. Leaving out those who have answered would show the mail server who has."""
+    with change_survey(survey):
+        check_reminding(survey)
+        total = _count_addresses(survey)
+        _queue(survey, Mailing.Kind.REMINDER, letter, 0, total)
+        record(survey, user, "mailed a reminder", f"{total:,}")
+
+
+def check_reminding(survey: Survey) -> None:
+    check_mailing(survey)
+    if not survey.mailings.exists():
+        raise Refused("no_roster", "Nobody was invited by mail, so there is nobody to remind.")
+    if survey.mailings.filter(tried__lt=F("end") - F("start")).exists():
+        raise Refused("still_sending", "Wait until the last mail has gone out to everyone.")
+
+
+def retry_failures(survey: Survey, user: User) -> None:
+    with change_survey(survey):
+        check_mailing(survey)
+        now = timezone.now()
+        # Only each address's latest mail, or a person would get it once for every reminder.
+        failed = Undelivered.objects.filter(mailing__in=_list_current(survey), retry_at=None)
+        survey.mailings.filter(pk__in=failed.values("mailing")).update(due_at=now)
+        if count := failed.update(retry_at=now, attempts=0):
+            record(survey, user, "retried failed mail", f"{count:,}")
+
+
+def list_failures(survey: Survey) -> list[Failure]:
+    """The addresses whose latest mail could not be sent."""
+    failed = Undelivered.objects.filter(mailing__in=_list_current(survey), retry_at=None)
+    return [Failure(*row) for row in failed.order_by("address").values_list("address", "reason")]
+
+
+def list_progress(survey: Survey) -> list[Progress]:
+    failures = Count("undelivered__address", filter=Q(undelivered__retry_at=None))
+    closed = survey.state == State.CLOSED
+    progress = []
+    for mailing in survey.mailings.annotate(failures=failures).order_by("id"):
+        unsent = mailing.total - mailing.sent
+        failed = unsent if closed else mailing.failures
+        progress.append(
+            Progress(
+                kind="reminder" if mailing.kind == Mailing.Kind.REMINDER else "invitation",
+                subject=mailing.subject,
+                created_at=mailing.created_at,
+                total=mailing.total,
+                sent=mailing.sent,
+                failed=failed,
+                waiting=unsent - failed,
+                problem="" if closed else mailing.problem,
+            )
+        )
+    return progress
+
+
+def forget_addresses(survey: Survey) -> None:
+    Undelivered.objects.filter(mailing__survey=survey).delete()
+    Roster.objects.filter(survey=survey).delete()
+
+
+def _count_addresses(survey: Survey) -> int:
+    return survey.mailings.values_list("end", flat=True).last() or 0
+
+
+def _list_current(survey: Survey) -> list[Mailing]:
+    """A reminder goes to everyone so far, so it supersedes the mailings before it."""
+    reminder = survey.mailings.filter(kind=Mailing.Kind.REMINDER).last()
+    return list(survey.mailings.filter(pk__gte=reminder.pk if reminder else 0))
+
+
+def _queue(survey: Survey, kind: Mailing.Kind, letter: Letter, start: int, end: int) -> None:
+    survey.mailings.create(
+        kind=kind,
+        subject=letter.subject or suggest_subject(survey, kind),
+        message=letter.message,
+        start=start,
+        end=end,
+        prepared=kind == Mailing.Kind.REMINDER,
+    )

@@ -1,0 +1,66 @@
+"""Invitations by mail. Nothing here refers to an invitation, and closing deletes the addresses."""
+
+from django.db import models
+from django.utils import timezone
+
+from surveys.models.survey import Survey
+
+
+class Roster(models.Model):
+    """All mailed addresses as one value, so that any upload is one short write."""
+
+    survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="roster")
+    addresses = models.TextField()  # One a line. Later uploads are appended.
+
+    def __str__(self) -> str:
+        return "roster"
+
+
+class Mailing(models.Model):
+    """One letter on its way to the roster's lines from `start` up to `end`."""
+
+    class Kind(models.TextChoices):
+        INVITATION = "invitation"
+        REMINDER = "reminder"
+
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="mailings")
+    kind = models.CharField(max_length=10, choices=Kind)
+    subject = models.TextField()
+    message = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+
+    # Whether the invitations behind its links exist yet.
+    prepared = models.BooleanField(default=False)
+    tried = models.PositiveIntegerField(default=0)
+    sent = models.PositiveIntegerField(default=0)
+    # When a worker should next look at it. Empty when nothing is left to try.
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
+    # What is wrong with the mail server, and how many times in a row it has been.
+    problem = models.TextField(blank=True)
+    setbacks = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.kind
+
+    @property
+    def total(self) -> int:
+        return self.end - self.start
+
+
+class Undelivered(models.Model):
+    """An address that the mail server did not take. Without `retry_at`, it has failed."""
+
+    pk = models.CompositePrimaryKey("mailing", "address")
+    mailing = models.ForeignKey(Mailing, models.CASCADE, db_index=False, related_name="undelivered")
+    address = models.CharField(max_length=254)
+    reason = models.TextField()
+    attempts = models.PositiveSmallIntegerField()
+    retry_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return "undelivered mail"
