@@ -1,7 +1,9 @@
 // Slides are swapped in place, since loading a page would end full screen.
 const REFRESH_MS = 1000;
-const KEYS = { ArrowRight: "next", PageDown: "next", " ": "next", ArrowLeft: "prev", PageUp: "prev" };
-let served = document.querySelector("main").outerHTML;
+const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
+const first = document.querySelector("main");
+let served = first.outerHTML;
+let number = Number(first.dataset.slide);
 
 async function refresh() {
   const url = location.href;
@@ -30,9 +32,10 @@ async function update() {
   document.getElementById("offline").hidden = await refresh().then(() => true, () => false);
 }
 
-function go(link) {
-  if (!link) return;
-  history.replaceState(null, "", link.href);
+// Counted here and not read from the page, so that two quick presses move two slides.
+function move(step) {
+  number = Math.max(0, Math.min(number + step, Number(first.dataset.last)));
+  history.replaceState(null, "", `?slide=${number}`);
   update();
 }
 
@@ -45,15 +48,15 @@ document.addEventListener("click", (event) => {
   if (event.target.id === "full-screen") toggleFullScreen();
   if (!event.target.matches("a[rel]")) return;
   event.preventDefault();
-  go(event.target);
+  move(event.target.rel === "next" ? 1 : -1);
 });
 
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return;
   if (event.key === "f") toggleFullScreen();
-  if (!KEYS[event.key]) return;
+  if (!STEPS[event.key]) return;
   event.preventDefault();
-  go(document.querySelector(`a[rel=${KEYS[event.key]}]`));
+  move(STEPS[event.key]);
 });
 
 async function follow() {
