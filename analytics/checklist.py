@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from analytics.planner import WIDEST_SHARE
+from analytics.planner import ENOUGH_FOR_HOLDOUT, WIDEST_SHARE, advise_on_holdout
 from analytics.stats.planning import find_margin, find_sample_size
 from analytics.wording import format_points
 from surveys.designs import format_epsilon
@@ -35,6 +35,7 @@ def make_checklist(survey: Survey) -> list[ChecklistItem]:
         ChecklistItem("freezing", frozen),
         *_check_precision(survey),
         *_check_privacy(survey),
+        *_check_plan(survey),
         ChecklistItem("schedule", _describe_schedule(survey)),
         *([ChecklistItem("link", warning, True)] if (warning := warn_of_link(survey.url)) else []),
     ]
@@ -94,6 +95,20 @@ def _check_privacy(survey: Survey) -> Iterator[ChecklistItem]:
     yield ChecklistItem("privacy", text, large)
     for warning in warn_of_overlaps(survey.get_questions(), design):
         yield ChecklistItem("overlap", warning, True)
+
+
+def _check_plan(survey: Survey) -> Iterator[ChecklistItem]:
+    if planned := len(survey.plan):
+        yield ChecklistItem(
+            "plan",
+            f"Opening also freezes and registers your plan of {planned} "
+            f"{'analysis' if planned == 1 else 'analyses'}. Others will be labelled exploratory.",
+        )
+    if survey.holdout:
+        audience = find_audience(survey)
+        advice = advise_on_holdout(audience, survey.get_design())
+        small = audience is not None and audience < ENOUGH_FOR_HOLDOUT
+        yield ChecklistItem("holdout", f"You chose to keep a holdout. {advice}", small)
 
 
 def _describe_schedule(survey: Survey) -> str:

@@ -8,11 +8,13 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from analytics.checklist import find_audience
+from analytics.holdouts import read_holdout
 from analytics.planner import WIDEST_SHARE
 from analytics.stats.planning import find_margin
 from surveys.counting import count_received
 from surveys.models import Survey
 from surveys.overlaps import warn_of_overlaps
+from surveys.plans import list_plan
 from surveys.respond.methods import METHODS, measure_cover
 
 MAX_K = 1_000_000
@@ -35,6 +37,8 @@ def write_methods(survey: Survey, k: int | None = None) -> str:
         "yes_if_yes": design.outcomes - 1,
         "kept": design.outcomes - 2,
         "overlaps": warn_of_overlaps(survey.get_questions(), design),
+        "plan": list_plan(survey),
+        "holdout": survey.holdout and survey.final and read_holdout(survey),
         "k": k,
         "epsilons": [
             (label, epsilon, k * epsilon)

@@ -11,11 +11,14 @@ from analytics.stats.planning import (
     find_power,
     find_sample_size,
 )
+from analytics.wording import format_points
 from surveys.designs import DESIGNS, Design
 
 # The share with the widest margin, under every design.
 WIDEST_SHARE = 0.5
 SMALLEST_STEP = 0.001
+# Below this, even a check on half of the people has a range of over ±20 points with two coins.
+ENOUGH_FOR_HOLDOUT = 2000
 PLANNED_DESIGNS = {**DESIGNS, DIRECT.name: DIRECT}
 
 
@@ -38,6 +41,7 @@ class Forecast:
     epsilon: float | None
     respondents: int
     margin: float
+    margin_with_holdout: float
     group_size: int | None
     power: float | None
     group_size_needed: int | None
@@ -63,4 +67,25 @@ def _forecast(assumptions: Assumptions, design: Design) -> Forecast:
         power = find_power(share, other, size, design)
         needed = find_group_size(share, other, design)
     epsilon = None if design == DIRECT else design.epsilon
-    return Forecast(design.name, epsilon, n, find_margin(share, n, design), size, power, needed)
+    whole, half = (find_margin(share, people, design) for people in (n, max(1, n // 2)))
+    return Forecast(design.name, epsilon, n, whole, half, size, power, needed)
+
+
+def advise_on_holdout(respondents: int | None, design: Design, share: float = WIDEST_SHARE) -> str:
+    """What halving costs."""
+    if respondents is None:
+        return (
+            "Exploring half of the responses makes every margin 41% wider. With fewer than "
+            f"{ENOUGH_FOR_HOLDOUT:,} responses, do without a holdout."
+        )
+    whole, half = (find_margin(share, n, design) for n in (respondents, max(1, respondents // 2)))
+    cost = (
+        f"Exploring half of {respondents:,} responses widens a margin of {format_points(whole)} "
+        f"to {format_points(half)}, and a group's in proportion."
+    )
+    if respondents >= ENOUGH_FOR_HOLDOUT:
+        return cost
+    return (
+        f"{cost} This survey is too small for a holdout: below {ENOUGH_FOR_HOLDOUT:,} responses, "
+        "checks are too rough to help. Plan your analyses instead."
+    )

@@ -9,7 +9,9 @@ from django.views.decorators.http import require_POST
 from analytics import analyses
 from analytics.admin.forms import PURPOSES, SpecForm, list_kinds
 from analytics.admin.holdouts import describe_checks, describe_holdout
+from analytics.checklist import find_audience
 from analytics.models import JobState
+from analytics.planner import advise_on_holdout
 from analytics.summaries.summary import summarize_analysis
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.errors import Refused
@@ -22,9 +24,14 @@ from surveys.specs import Kind
 def analyses_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     kinds = [(kind, PURPOSES[kind]) for kind in list_kinds(survey)]
     if not survey.final:
-        template = "admin/analyses/plan.html"
         return render_page(
-            request, survey, template, "Analyses", kinds=kinds, plan=list_plan(survey)
+            request,
+            survey,
+            "admin/analyses/plan.html",
+            "Analyses",
+            kinds=kinds,
+            plan=list_plan(survey),
+            holdout_advice=advise_on_holdout(find_audience(survey), survey.get_design()),
         )
     results = analyses.read_analyses(survey, get_user(request), analyses.list_analyses(survey))
     return render_page(

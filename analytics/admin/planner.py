@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from analytics.margin_chart import draw_margins
-from analytics.planner import SMALLEST_STEP, Assumptions, forecast_designs
+from analytics.planner import SMALLEST_STEP, Assumptions, advise_on_holdout, forecast_designs
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.editing import edit_survey
 from surveys.models import Survey
@@ -83,11 +83,14 @@ def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
         form.add_error(None, error)
         return {"form": form}
     by_design = {forecast.design: forecast for forecast in forecasts}
+    design = (survey or Survey()).get_design()
+    chosen = by_design[design.name]
     return {
         "form": form,
         "assumptions": assumptions,
         "forecasts": forecasts,
-        "chosen": by_design[(survey or Survey()).design],
+        "chosen": chosen,
+        "holdout_advice": advise_on_holdout(chosen.respondents, design, assumptions.share),
         "direct": by_design["direct"],
         "chart": draw_margins(assumptions.share, forecasts),
     }

@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from surveys.admin.pages import get_user, survey_page
+from surveys.downloads import send_file
 from surveys.editing import edit_survey
 from surveys.models import Survey
 from surveys.plans import get_registration, remove_from_plan
@@ -26,8 +27,4 @@ def choose_holdout(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 @survey_page()
 def download_registration(request: HttpRequest, survey: Survey) -> HttpResponse:
-    return HttpResponse(
-        get_registration(survey).document,
-        content_type="application/json",
-        headers={"Content-Disposition": 'attachment; filename="registration.json"'},
-    )
+    return send_file(get_registration(survey).document, "registration.json", "application/json")
