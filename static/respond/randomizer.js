@@ -1,10 +1,10 @@
-// Twocoin's randomizer: all that stands between your true answer and the answer that is sent.
+// Twocoin's randomizer turns your true answer into the one that is sent.
 // An answer is 1 for yes or 0 for no. `source` is the browser's `crypto`.
 
 const YES = 1, NO = 0;
 const TAILS = 1, HEADS = 2;
 
-// What each design throws (the number of sides of each coin or die), and what it then sends.
+// For each design: the sides of what it throws, and what it then sends.
 const DESIGNS = {
   "two-coin": {
     sides: [2, 2],
@@ -31,7 +31,7 @@ const DESIGNS = {
   },
 };
 
-// A number from 1 to `sides`. A byte has 256 values, which six sides cannot share
+// A number from 1 to `sides`. Six sides cannot share a byte's 256 values
 // evenly, so the values left over are drawn again.
 function roll(sides, source) {
   const byte = new Uint8Array(1);
