@@ -5,6 +5,7 @@ from celery import shared_task
 from analytics import checking, running, updating
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check
+from analytics.publishing import drawing
 from surveys.models import Survey
 
 
@@ -12,6 +13,8 @@ from surveys.models import Survey
 def sweep() -> None:
     for survey_id in updating.list_due_surveys():
         update_survey.delay(survey_id)
+    for survey_id in drawing.list_surveys_to_draw():
+        draw_tables.delay(survey_id)
     for check_id in list_due_jobs(Check.objects.all()):
         run_check.delay(check_id)
     for analysis_id in list_due_jobs(Analysis.objects.all()):
@@ -32,3 +35,8 @@ def run_analysis(analysis_id: int) -> None:
 @shared_task
 def run_check(check_id: int) -> None:
     checking.run_check(check_id)
+
+
+@shared_task
+def draw_tables(survey_id: int) -> None:
+    drawing.draw_tables(survey_id)

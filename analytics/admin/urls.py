@@ -2,7 +2,17 @@
 
 from django.urls import path
 
-from analytics.admin import analyses, holdouts, methods, opening, planner, plans, projector, results
+from analytics.admin import (
+    analyses,
+    holdouts,
+    methods,
+    opening,
+    planner,
+    plans,
+    projector,
+    publication,
+    results,
+)
 
 urlpatterns = [
     path("planner/", planner.survey_planner_page, name="planner"),
@@ -10,6 +20,8 @@ urlpatterns = [
     path("methods/", methods.methods_page, name="methods"),
     path("projector/", projector.projector_page, name="projector"),
     path("results/", results.results_page, name="results"),
+    path("publish/", publication.publish_page, name="publish"),
+    path("publish/withdraw/", publication.withdraw_page, name="withdraw"),
     path("analyses/", analyses.analyses_page, name="analyses"),
     path("analyses/new/<slug:kind>/", analyses.new_analysis_page, name="new_analysis"),
     path("analyses/<int:number>/", analyses.analysis_page, name="analysis"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from analytics.api import analyses, exports, holdouts, planning, results
+from analytics.api import analyses, exports, holdouts, planning, publication, results
 
 urlpatterns = [
     path("planner/", planning.PlannerView.as_view()),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("surveys/<slug:slug>/rows.json", exports.RowsJsonView.as_view()),
     path("surveys/<slug:slug>/analyses/", analyses.AnalysisList.as_view()),
     path("surveys/<slug:slug>/analyses/<int:number>/", analyses.AnalysisDetail.as_view()),
+    path("surveys/<slug:slug>/publication/", publication.PublicationView.as_view()),
     path("surveys/<slug:slug>/holdout/", holdouts.HoldoutView.as_view()),
     path("surveys/<slug:slug>/holdout/end/", holdouts.EndHoldout.as_view()),
     path("surveys/<slug:slug>/checks/", holdouts.CheckList.as_view()),

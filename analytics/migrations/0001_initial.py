@@ -11,6 +11,23 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "survey",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="publication",
+                        serialize=False,
+                        to="surveys.survey",
+                    ),
+                ),
+                ("token", models.CharField(blank=True, max_length=32, null=True, unique=True)),
+                ("published_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Result",
             fields=[
                 (
@@ -177,6 +194,42 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("survey", "planned"), name="family_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="NoisyTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=100)),
+                ("cost", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("in_report", models.BooleanField(default=True)),
+                ("drawn", models.BooleanField(db_index=True, default=False)),
+                ("cells", models.JSONField(blank=True, default=list)),
+                ("rows", models.JSONField(blank=True, default=list)),
+                (
+                    "survey",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="noisy_tables",
+                        to="surveys.survey",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("survey", "key"), name="noisy_table_once"),
+                    models.CheckConstraint(
+                        condition=models.Q(("cost__gte", 1)), name="noisy_table_costs"
+                    ),
                 ],
             },
         ),

@@ -32,13 +32,17 @@ class NoisyShare:
     interval: Interval | None
 
 
-def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> NoisyCount:
-    """The true count behind one noised count, with an exact interval."""
+def find_reach(scale: float, confidence: float = 0.95) -> int:
+    """The least size within which the noise stays with this probability."""
     _check_scale(scale)
     check_confidence(confidence)
     # The noise exceeds k in size with probability 2 q^(k + 1) / (1 + q), where q = exp(−1 / scale).
-    reach = math.ceil(-scale * math.log((1 - confidence) * (1 + math.exp(-1 / scale)) / 2)) - 1
-    estimate = max(0, int(count))
+    return math.ceil(-scale * math.log((1 - confidence) * (1 + math.exp(-1 / scale)) / 2)) - 1
+
+
+def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> NoisyCount:
+    """The true count behind one noised count, with an exact interval."""
+    estimate, reach = max(0, int(count)), find_reach(scale, confidence)
     return NoisyCount(estimate, (max(0, estimate - reach), estimate + reach))
 
 

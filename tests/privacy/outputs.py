@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from analytics.admin.urls import urlpatterns as analytics_pages
 from analytics.api.urls import urlpatterns as analytics_routes
+from analytics.publishing.publications import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
 from surveys.api.urls import urlpatterns as survey_routes
 
@@ -20,6 +21,8 @@ def list_addresses(survey):
         f"/api/v1/{route.pattern}".replace("<slug:slug>", survey.slug)
         for route in survey_routes + analytics_routes
     ]
+    publication = read_publication(survey)
+    addresses += filter(None, [publication.url, publication.json_url])
     return [address for address in addresses if "<" not in address]
 
 

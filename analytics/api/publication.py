@@ -1,0 +1,79 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from analytics.publishing import publications
+from analytics.publishing.ledger import CAP, DEFAULT_EPSILON
+from analytics.publishing.tables import MAX_BY, TableSpec
+from surveys.api.base import OwnerView
+from surveys.api.fields import StrictSerializer
+from surveys.api.plans import make_name_field
+
+
+class EpsilonField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):  # It would pass for 1, and what is spent stays spent.
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class TableSpecSerializer(StrictSerializer):
+    by = serializers.ListField(
+        child=make_name_field(), min_length=1, max_length=MAX_BY, help_text="Background questions."
+    )
+    question = make_name_field(
+        required=False, allow_null=True, help_text="A private question, for a breakdown."
+    )
+
+
+class PublishSerializer(StrictSerializer):
+    epsilon = EpsilonField(
+        default=DEFAULT_EPSILON,
+        help_text=f"Shared equally among the tables not yet in the ledger. Above 0, at most {CAP}.",
+    )
+    tables = serializers.ListField(
+        child=TableSpecSerializer(),
+        required=False,
+        max_length=publications.MAX_TABLES,
+        help_text="By default those of the last report or, for the first, the counts of each "
+        "background question and the planned breakdowns.",
+    )
+
+
+class PublicationSerializer(DataclassSerializer[publications.PublicationStatus]):
+    class Meta:
+        dataclass = publications.PublicationStatus
+
+
+class PublicationView(OwnerView):
+    serializer_class = PublicationSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The report's links, which are null unless it is public, and the survey's ledger."""
+        return Response(
+            PublicationSerializer(publications.read_publication(self.get_survey())).data
+        )
+
+    @extend_schema(
+        request=PublishSerializer,
+        responses={200: PublicationSerializer, 201: PublicationSerializer},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Publish a final survey's report, or change its tables. 201 means a new link."""
+        survey, asked = self.get_survey(), PublishSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        tables, questions = asked.validated_data.get("tables"), survey.get_questions()
+        specs = tables and [TableSpec.from_json(table, questions) for table in tables]
+        new = publications.publish_report(survey, self.user, specs, asked.validated_data["epsilon"])
+        publications.wait_for_noise(survey)
+        status = publications.read_publication(survey)
+        return Response(PublicationSerializer(status).data, status=201 if new else 200)
+
+    def delete(self, request: Request, slug: str) -> Response:
+        """Withdraw the report. Its link never works again, and the ledger stays as it is."""
+        publications.withdraw_report(self.get_survey(), self.user)
+        return Response(status=204)

@@ -1,0 +1,147 @@
+"""All that a public report says. The page is made from this alone, and the JSON is this.
+
+Background answers reach it only as the stored noisy tables. So it must never take in an analysis,
+a check or a count of blanked answers, which rest on exact ones.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from analytics.models import NoisyTable, Publication
+from analytics.publishing.cells import Row
+from analytics.publishing.ledger import read_ledger
+from analytics.publishing.noise import SENSITIVITY, UNIT, find_scale
+from analytics.publishing.tables import TableSpec, list_breakdowns
+from analytics.results import DesignResult, QuestionResult, read_results
+from surveys.models import Registration, Survey
+from surveys.plans import list_plan
+from surveys.specs import Kind
+
+
+@dataclass(frozen=True)
+class Share(QuestionResult):
+    planned: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` is None until a worker has drawn the noise."""
+
+    title: str
+    question: str | None
+    by: Sequence[str]
+    planned: bool
+    epsilon: float
+    scale: float
+    rows: list[Row] | None
+
+
+@dataclass(frozen=True)
+class PlanItem:
+    title: str
+    hypothesis: str
+    in_report: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    registered_at: datetime
+    sha256: str
+    analyses: list[PlanItem]
+
+
+@dataclass(frozen=True)
+class Noise:
+    """`epsilon_spent` includes tables that were published earlier and are no longer shown."""
+
+    mechanism: str
+    neighbours: str
+    sensitivity: int
+    epsilon_spent: float
+    epsilon_cap: float
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    example: bool
+    ready: bool
+    published_at: datetime
+    closed_at: datetime | None
+    received: int
+    access: str
+    results: str
+    min_group: int
+    design: DesignResult
+    epsilon_total: float
+    epsilon_over_waves: float
+    confidence: float
+    questions: list[Share]
+    tables: list[Table]
+    noise: Noise
+    plan: Plan | None
+
+
+def read_report(publication: Publication) -> Report:
+    survey = publication.survey
+    results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
+    planned = {item["question"] for item in survey.plan if item["kind"] == Kind.SHARE}
+    shares = [Share(**asdict(share), planned=share.key in planned) for share in results.questions]
+    return Report(
+        title=survey.title,
+        example=survey.example,
+        ready=all(table.rows is not None for table in tables),
+        published_at=publication.published_at,
+        closed_at=survey.closed_at,
+        received=results.received,
+        access=survey.access,
+        results=survey.results,
+        min_group=survey.min_group,
+        design=results.design,
+        epsilon_total=results.epsilon_total,
+        epsilon_over_waves=survey.epsilon_over_waves,
+        confidence=results.confidence,
+        questions=shares,
+        tables=tables,
+        noise=Noise(
+            "discrete_laplace", "replace_one_response", SENSITIVITY, ledger.spent, ledger.cap
+        ),
+        plan=_read_plan(survey, tables),
+    )
+
+
+def _read_tables(survey: Survey) -> list[Table]:
+    questions = survey.get_questions()
+    planned = list_breakdowns(survey.plan, questions)
+    return [
+        Table(
+            title=spec.describe(questions),
+            question=spec.question,
+            by=spec.by,
+            planned=spec in planned,
+            epsilon=table.cost / UNIT,
+            scale=find_scale(table.cost),
+            rows=[Row(**row) for row in table.rows] if table.drawn else None,
+        )
+        for table in NoisyTable.objects.filter(survey=survey, in_report=True).defer("cells")
+        for spec in [TableSpec.from_key(table.key)]
+    ]
+
+
+def _read_plan(survey: Survey, tables: Sequence[Table]) -> Plan | None:
+    """The whole plan, so that readers see what was planned and then left out."""
+    registration = Registration.objects.filter(survey=survey).first()
+    if registration is None or not survey.plan:
+        return None
+    shown = {TableSpec(tuple(table.by), table.question) for table in tables}
+    analyses = [
+        PlanItem(
+            planned.title,
+            planned.hypothesis,
+            item["kind"] == Kind.SHARE
+            or not shown.isdisjoint(list_breakdowns([item], survey.get_questions())),
+        )
+        for item, planned in zip(survey.plan, list_plan(survey), strict=True)
+    ]
+    return Plan(registration.registered_at, registration.sha256, analyses)

@@ -1,0 +1,108 @@
+"""A report as people read it: a sentence and a chart for each share and each table."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analytics.charts import Axis, Bar, draw_intervals
+from analytics.publishing.cells import Row
+from analytics.report.content import Report, Share, Table
+from analytics.stats.messages import WARNINGS
+from analytics.wording import describe_share, format_range
+from surveys.models import Survey
+
+_PREPARING = "This table is being prepared, and will appear here in a moment."
+_TOO_SMALL = "No group is large enough to show."
+
+
+@dataclass(frozen=True)
+class TableSection:
+    """`shown` pairs each row that has figures with its label, and `hidden` labels the others."""
+
+    table: Table
+    sentence: str
+    chart: str = ""
+    shown: Sequence[tuple[str, Row]] = ()
+    hidden: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ShareSection:
+    share: Share
+    sentence: str
+    chart: str
+    warnings: Sequence[str]
+    breakdowns: Sequence[TableSection]
+
+
+def make_share_sections(report: Report) -> list[ShareSection]:
+    sections = []
+    for share in report.questions:
+        sentence, chart = f"Not shown: fewer than {report.min_group} people answered.", ""
+        if share.estimate is not None and share.interval:
+            outer = share.anytime_interval if report.results == Survey.Results.LIVE else None
+            sentence = describe_share(share.interval)
+            chart = draw_intervals([Bar(share.estimate, share.interval, outer=outer)], sentence)
+        warnings = [WARNINGS[code] for code in share.warnings]
+        breakdowns = make_table_sections(report, share.key)
+        sections.append(ShareSection(share, sentence, chart, warnings, breakdowns))
+    return sections
+
+
+def make_table_sections(report: Report, question: str | None = None) -> list[TableSection]:
+    """The breakdowns of one private question or, with none, the counts of who answered."""
+    return [_make_section(table) for table in report.tables if table.question == question]
+
+
+def _make_section(table: Table) -> TableSection:
+    if table.rows is None:
+        return TableSection(table, _PREPARING)
+    shown = [(_label(row), row) for row in table.rows if row.interval]
+    hidden = [_label(row) for row in table.rows if not row.interval]
+    if not shown:
+        return TableSection(table, _TOO_SMALL)
+    sentence, chart = (_show_shares if table.question else _show_sizes)(shown)
+    return TableSection(table, sentence, chart, shown, hidden)
+
+
+def _label(row: Row) -> str:
+    return ", ".join("(skipped)" if choice is None else choice for choice in row.choices)
+
+
+def _show_shares(shown: Sequence[tuple[str, Row]]) -> tuple[str, str]:
+    ranges = [(label, row, row.interval or ()) for label, row in shown]
+    sentence = _compare([(label, ends) for label, row, ends in ranges if None not in row.choices])
+    bars = [
+        Bar(row.estimate or 0, ends, f"{label}: {format_range(ends)}")
+        for label, row, ends in ranges
+    ]
+    return sentence, draw_intervals(bars, sentence)
+
+
+def _compare(groups: Sequence[tuple[str, Sequence[float]]]) -> str:
+    if len(groups) < 2:
+        return "Too few groups are large enough to compare."
+    high, high_range = max(groups, key=lambda group: group[1][0])
+    low, low_range = min(groups, key=lambda group: group[1][1])
+    if high_range[0] <= low_range[1]:
+        return "The named groups' ranges all overlap, so this table shows no clear difference."
+    return (
+        f"The share who would truthfully say yes looks higher for “{high}” "
+        f"({format_range(high_range)}) than for “{low}” ({format_range(low_range)})."
+    )
+
+
+def _show_sizes(shown: Sequence[tuple[str, Row]]) -> tuple[str, str]:
+    bars = [
+        Bar(row.n or 0, row.interval or (), f"{label}: about {row.n:,}") for label, row in shown
+    ]
+    label, largest = max(shown, key=lambda group: group[1].n or 0)
+    sentence = f"The highest count is for “{label}”, with about {largest.n:,} people."
+    return sentence, draw_intervals(bars, sentence, _make_axis(max(b.interval[1] for b in bars)))
+
+
+def _make_axis(highest: float) -> Axis:
+    """Four round steps from 0."""
+    power = 10 ** max(0, math.floor(math.log10(highest / 4)))
+    step = power * math.ceil(highest / 4 / power)
+    return Axis(0, 4 * step, [f"{step * tick:,}" for tick in range(5)])
