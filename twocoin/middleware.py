@@ -4,8 +4,9 @@ import logging
 import traceback
 from collections.abc import Callable
 
+from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import resolve
 
 from surveys.errors import error_response
@@ -65,6 +66,21 @@ def _log_without_values(error: Exception) -> None:
     """An exception's message can quote an id, a token or answers. Its type and place cannot."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     logger.error("%s on an anonymous route\n%s", type(error).__name__, frames)
+
+
+def refuse_large_uploads(get_response: Handler) -> Handler:
+    """Django would copy a file of any size to disk before a view could look at it."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if not length.isdecimal() or int(length) <= settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
+            return get_response(request)
+        detail = "The upload is larger than the limit of 10 MB."
+        if request.path_info.startswith("/api/"):
+            return error_response(413, "too_large", detail)
+        return HttpResponse(f"{detail} Go back and choose a smaller file.", "text/plain", 413)
+
+    return middleware
 
 
 def add_admin_policy(get_response: Handler) -> Handler:

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "twocoin.middleware.serve_anonymous_routes",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "twocoin.middleware.add_admin_policy",
+    "twocoin.middleware.refuse_large_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -128,6 +129,9 @@ AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "user_agent", "code"]
 AXES_ENABLE_ADMIN = False
 OTP_TOTP_ISSUER = "Twocoin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+# Larger requests are refused unread, so a roster never reaches a temporary file. The margin lets
+# a file that is just too large be refused on its own page.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * DATA_UPLOAD_MAX_MEMORY_SIZE
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["surveys.api.auth.BearerAuthentication"],

@@ -19,6 +19,9 @@ def open_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         return redirect("survey:open", survey.pk)
     if request.method == "POST":
         open_survey(survey, get_user(request))
+        if survey.access == Survey.Access.INVITATION and not survey.invited:
+            messages.success(request, f"The survey is {survey.state}. Now invite people.")
+            return redirect("survey:invitations", survey.pk)
         messages.success(request, f"The survey is {survey.state}. Share its link.")
     elif survey.state == State.DRAFT:
         check_ready(survey)

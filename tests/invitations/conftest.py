@@ -1,0 +1,26 @@
+import pytest
+
+from tests.mail import MailServer
+
+
+@pytest.fixture
+def survey(make_survey):
+    return make_survey(access="invitation")
+
+
+@pytest.fixture
+def routes(survey):
+    return f"/api/v1/surveys/{survey.slug}/invitations/"
+
+
+@pytest.fixture
+def pages(survey):
+    return f"/admin/surveys/survey/{survey.pk}/invitations/"
+
+
+@pytest.fixture
+def mail_server(settings):
+    with MailServer() as server:
+        settings.MAIL_ENABLED = True
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        yield server

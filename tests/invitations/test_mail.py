@@ -1,0 +1,222 @@
+"""The worker's functions, against a real mail server."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from surveys.errors import Refused
+from surveys.invitations import sending
+from surveys.invitations.letters import Letter
+from surveys.invitations.mailings import mail_invitations
+from surveys.lifecycle import close_survey, open_survey, pause_survey
+from surveys.models import Invitation, Mailing, Survey, Undelivered
+from tests.helpers import cast, finish
+from tests.mail import find_link, make_addresses
+from tests.traces import find_tables_with
+
+PEOPLE = make_addresses(6)
+FIRST = PEOPLE[0]
+
+
+@pytest.fixture
+def progress(api, routes, mail_server):
+    """Queue the invitations, and give a function that reads the latest mailing's progress."""
+    assert api.post(f"{routes}mail/", {"addresses": PEOPLE}).status_code == 202
+
+    def read():
+        mailing = api.get(routes).json()["mailings"][-1]
+        return mailing["sent"], mailing["waiting"], mailing["failed"]
+
+    return read
+
+
+def work():
+    while Mailing.objects.filter(due_at__lte=timezone.now()).exists():
+        sending.send_due_mail()
+
+
+def work_later():
+    Mailing.objects.exclude(due_at=None).update(due_at=timezone.now())
+    Undelivered.objects.exclude(retry_at=None).update(retry_at=timezone.now())
+    work()
+
+
+def test_each_person_gets_a_link_of_their_own_that_works_once(survey, progress, mail_server):
+    assert progress() == (0, 6, 0)
+    work()
+    assert progress() == (6, 0, 0)
+    assert [mail.recipients for mail in mail_server.mails] == [[address] for address in PEOPLE]
+    for mail in mail_server.mails:
+        assert mail["Subject"] == "Invitation: Team habits"
+        cast(survey, {"tabs": 1}, invitation=find_link(mail))
+        with pytest.raises(Refused):
+            cast(survey, {"tabs": 1}, invitation=find_link(mail))
+
+
+def test_a_reminder_reaches_everyone_alike_with_the_same_link(
+    survey, api, routes, progress, mail_server
+):
+    assert api.post(f"{routes}remind/").json()["error"] == "still_sending"
+    api.post(f"{routes}mail/", {"addresses": make_addresses(5, start=6)})
+    work()
+    cast(survey, {"tabs": 1}, invitation=mail_server.list_links(FIRST)[0])
+
+    assert api.post(f"{routes}remind/", {"message": "One week left"}).status_code == 202
+    work()
+
+    bodies = set()
+    for address, mail in zip(make_addresses(11), mail_server.mails[11:], strict=True):
+        invitation, reminder = mail_server.list_links(address)
+        assert invitation == reminder
+        bodies.add(mail.get_content().replace(reminder.partition("#")[2], ""))
+    assert len(bodies) == 1
+    assert Invitation.objects.count() == 11
+
+
+def test_try_later_is_retried_and_a_refusal_is_listed(api, routes, progress, mail_server):
+    mail_server.replies = {FIRST: ["451 Greylisted"], PEOPLE[1]: ["550 No such user"]}
+    work()
+    assert progress() == (4, 1, 1)
+    work_later()
+    assert progress() == (5, 0, 1)
+    failures = [{"address": PEOPLE[1], "reason": "550 No such user"}]
+    assert api.get(f"{routes}failures/").json() == failures
+
+    api.post(f"{routes}retry/")
+    work()
+    assert progress() == (6, 0, 0)
+    assert len(mail_server.mails) == 6
+
+
+@pytest.mark.parametrize("reply", ["452 Mailbox full", "421 Going away"])
+def test_retries_end_and_one_address_holds_up_no_other(progress, mail_server, reply):
+    mail_server.replies = {FIRST: [reply] * 10}
+    for _ in range(8):
+        work_later()
+    assert progress() == (5, 0, 1)
+    assert len(mail_server.replies[FIRST]) == 4
+
+
+def test_a_server_that_is_down_fails_no_address(owner_client, pages, progress, mail_server):
+    mail_server.stop()
+    for _ in range(8):
+        work_later()
+    assert progress() == (0, 6, 0)
+    assert "cannot be reached" in owner_client.get(pages).text
+
+    mail_server.start()
+    work_later()
+    assert progress() == (6, 0, 0)
+    assert "cannot be reached" not in owner_client.get(pages).text
+
+
+def test_a_refused_sender_is_the_servers_problem(progress, mail_server):
+    mail_server.sender_reply = "530 Authentication required"
+    work()
+    assert progress() == (0, 6, 0)
+    assert "530 Authentication required" in Mailing.objects.get().problem
+
+
+def test_a_refusal_that_quotes_the_link_does_not_store_it(progress, mail_server):
+    mail_server.on_mail = lambda mail: f"554 Spam: {find_link(mail)}"
+    work()
+    assert {row.reason.partition("#")[2] for row in Undelivered.objects.all()} == {"…"}
+
+
+def test_a_long_mailing_goes_out_in_turns(progress, monkeypatch):
+    monkeypatch.setattr(sending, "TURN_SECONDS", 0)
+    sending.send_due_mail()
+    assert progress() == (1, 5, 0)
+    work()
+    assert progress() == (6, 0, 0)
+
+
+def test_mail_waits_while_the_survey_is_scheduled_or_paused(survey, owner, progress):
+    Survey.objects.update(opens_at=timezone.now() + timedelta(days=1))
+    sending.send_due_mail()
+    Survey.objects.update(opens_at=None)
+    pause_survey(survey, owner)
+    sending.send_due_mail()
+    assert progress() == (0, 6, 0)
+    open_survey(survey, owner)
+    work()
+    assert progress() == (6, 0, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_closing_in_mid_mailing_stops_it_and_leaves_no_address(
+    survey, owner, progress, mail_server, monkeypatch
+):
+    deliver = sending.smtp.deliver
+    mail_server.replies = {FIRST: ["550 No"], PEOPLE[2]: ["550 No"]}
+
+    def close_at_the_third(server, address, *letter):
+        if address == PEOPLE[2]:
+            assert find_tables_with(FIRST) == {"surveys_roster", "surveys_undelivered"}
+            finish(survey)
+        return deliver(server, address, *letter)
+
+    monkeypatch.setattr(sending.smtp, "deliver", close_at_the_third)
+    sending.send_due_mail()
+    sending.send_due_mail()
+
+    assert progress() == (1, 0, 5)
+    assert find_tables_with("@example.org") == set()
+
+
+def test_a_closed_survey_sends_nothing(survey, owner, progress, mail_server):
+    close_survey(survey, owner)
+    sending.send_due_mail()
+    assert mail_server.mails == []
+
+
+def test_a_subject_cannot_add_a_header(api, routes, owner_client, pages, mail_server):
+    subject = "Hello\nBcc: spy@example.org"
+    response = api.post(f"{routes}mail/", {"addresses": PEOPLE, "subject": subject})
+    page = owner_client.post(f"{pages}mail/", {"addresses": " ".join(PEOPLE), "subject": subject})
+    assert "one line" in response.json()["detail"]
+    assert "one line" in page.text
+    assert not Mailing.objects.exists()
+
+
+def test_an_owners_text_arrives_as_the_plain_text_that_it_is(make_survey, owner, mail_server):
+    title = "<b>Ελλάδα</b> & {{ link }} %(x)s"
+    survey = make_survey(access="invitation", title=title, language="fr")
+    message = "Bcc: spy@example.org\n.\n<script>" + "é" * 2000
+    mail_invitations(survey, owner, PEOPLE, Letter(message=message))
+    work()
+
+    mail = mail_server.mails[0]
+    assert (mail.get_content_type(), mail["Bcc"], mail.recipients) == ("text/plain", None, [FIRST])
+    assert mail["Subject"].endswith(title)
+    body = mail.get_content().replace("\r\n", "\n")
+    assert body.startswith(f"{message}\n\n{title}\n\nVotre lien personnel")
+
+
+def test_a_failed_address_is_no_formula_in_its_download(
+    survey, owner, owner_client, pages, mail_server
+):
+    mail_server.replies = {"=1+1@example.org": ["550 No"]}
+    mail_invitations(survey, owner, ["=1+1@example.org", *PEOPLE], Letter())
+    work()
+    rows = owner_client.get(f"{pages}failures.csv").text.splitlines()
+    assert rows == ["email,reason", "'=1+1@example.org,550 No"]
+
+
+def test_what_an_owner_sees_is_the_same_whoever_has_answered(
+    survey, api, routes, owner_client, pages, progress, mail_server, monkeypatch
+):
+    monkeypatch.setattr("django.template.context_processors.get_token", lambda request: "token")
+    work()
+    views = []
+    for address in PEOPLE[:2]:
+        survey.ballots.all().delete()
+        survey.invitations.update(spent=False)
+        cast(survey, {"tabs": 1}, invitation=mail_server.list_links(address)[0])
+        views.append(
+            [api.get(routes + rest).text for rest in ("", "failures/")]
+            + [owner_client.get(pages + rest).text for rest in ("", "remind/", "failures.csv")]
+        )
+    assert views[0] == views[1]
+    assert "1 of 6 invited" in views[0][2]

@@ -1,0 +1,149 @@
+import io
+import re
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.mail.message import sanitize_address
+from hypothesis import given
+from hypothesis import strategies as st
+
+from surveys.invitations.addresses import clean_address
+from surveys.models import Mailing, Roster
+from surveys.spreadsheets import write_xlsx
+from tests.mail import make_addresses
+from tests.traces import dump_tables
+
+ADDRESSES = ["a@example.org", "b.c@example.org"]
+
+
+@pytest.fixture
+def read(api, routes):
+    def post(content, name="staff.csv"):
+        file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+        return api.post(f"{routes}roster/", {"file": file}, format="multipart")
+
+    return post
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,email\nA,a@example.org\nB,b.c@example.org\n",
+        "\ufeffStaff list\r\n\r\nName;E-Mail\r\nA;a@example.org\r\n;\r\nB;b.c@example.org\r\n",
+        "a@example.org\nb.c@example.org",
+        "Who\tContact\nA\tA@Example.ORG\nB\tmailto:b.c@example.org\n".encode("utf-16"),
+        'Email,Manager email\n"A, Dr <a@example.org>",m@example.org\n b.c@example.org ,\n',
+        write_xlsx({"Staff": [["Staff"], [], ["No", "Email address"], *enumerate(ADDRESSES)]}),
+    ],
+    ids=["clean", "excel", "bare", "utf-16", "names", "workbook"],
+)
+def test_a_roster_as_people_save_it_gives_the_same_addresses(read, content):
+    assert read(content).json()["addresses"] == ADDRESSES
+
+
+def test_every_row_that_gets_no_mail_is_listed_with_its_cause(read, api, routes, mail_server):
+    api.post(f"{routes}mail/", {"addresses": make_addresses(5)})
+    cells = ["a@example.org", "A@example.org", "b@example", "nobody", "", "person1@example.org"]
+    cells.append("c@example.org d@example.org")
+
+    reading = read("name,email\n" + "".join(f"x,{cell}\n" for cell in cells)).json()
+
+    assert reading["addresses"] == ["a@example.org"]
+    assert [(row["row"], row["text"], row["reason"]) for row in reading["left_out"]] == [
+        (3, "A@example.org", "Repeats row 2."),
+        (4, "b@example", "Not a valid address."),
+        (5, "nobody", "Not an address: it has no @."),
+        (6, "", "Has no address."),
+        (7, "person1@example.org", "Already invited."),
+        (8, cells[-1], "Has more than one @. Give each address a row of its own."),
+    ]
+
+
+def test_a_mistyped_first_address_is_not_taken_for_a_title_in_silence(read):
+    assert read("a.example.org\nb@example.org").json()["left_out"][0]["text"] == "a.example.org"
+
+
+def test_the_admin_shows_the_list_before_it_saves_anything(owner_client, pages, mail_server):
+    lines = [*make_addresses(5), *(f"<b>wrong{number}" for number in range(150))]
+    before = dump_tables()
+
+    file = SimpleUploadedFile("staff.csv", "\n".join(lines).encode())
+    page = owner_client.post(f"{pages}roster/", {"file": file}).text
+
+    assert dump_tables() == before
+    assert "5 addresses found" in page
+    assert len(set(re.findall(r"&lt;b&gt;wrong\d+", page))) == 150
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [("person0@example.org", "Row 6.*Repeats row 1"), ("x@y\r\nBcc: z", "Row 6.*Not a valid")],
+)
+def test_one_bad_address_refuses_the_whole_list(api, routes, mail_server, extra, cause):
+    response = api.post(f"{routes}mail/", {"addresses": [*make_addresses(5), extra]})
+    assert re.search(cause, response.json()["detail"])
+    assert not Roster.objects.exists()
+    assert api.get(routes).json()["invited"] == 0
+
+
+def test_a_list_below_the_smallest_group_cannot_be_sent(owner_client, pages, mail_server):
+    fields = {"addresses": "\n".join(make_addresses(4)), "subject": "Hello"}
+    page = owner_client.post(f"{pages}mail/", fields).text
+    assert "at least 5 people" in page
+    assert "Send 4" not in page
+    assert not Mailing.objects.exists()
+
+
+def test_sending_the_same_form_twice_mails_once(owner_client, pages, mail_server):
+    fields = {"addresses": "\r\n".join(make_addresses(5)), "subject": "Hello"}
+    assert owner_client.post(f"{pages}mail/", fields).status_code == 302
+    assert "Already invited" in owner_client.post(f"{pages}mail/", fields).text
+    assert Mailing.objects.get().total == 5
+
+
+def make_bomb():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(60 * 2**20))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "status", "cause"),
+    [
+        (lambda: "name,team\nA,Web\n", 400, 'No column is named "email"'),
+        (lambda: b"a" * (10 * 2**20 + 1), 400, "limit of 10 MB"),
+        (lambda: b"a" * (21 * 2**20), 413, "limit of 10 MB"),
+        (make_bomb, 400, "unpacks to more"),
+        (lambda: "email\n" + "x\n" * 200_001, 400, "at most 100,000"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_refused_with_its_cause(read, make, status, cause):
+    response = read(make())
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("o'neil+x@example.org", "o'neil+x@example.org"),
+        ("a@bücher.example", "a@xn--bcher-kva.example"),
+        ("a@straße.example", None),
+        ("jürgen@example.org", None),
+        ("a..b@example.org", None),
+        ("a@127.0.0.1", None),
+        ('"a b"@example.org', None),
+        ("=?utf-8?q?b=0A?=@example.org", None),
+        ("a" * 250 + "@example.org", None),
+    ],
+)
+def test_an_address_has_one_spelling_or_none(text, address):
+    assert clean_address(text) == address
+
+
+@given(st.text("ab.=?'+-_{%/ \"<(\n", min_size=1, max_size=8))
+def test_an_accepted_address_is_mailed_as_it_stands(mailbox):
+    address = clean_address(f"{mailbox}@example.org")
+    assert address is None or sanitize_address(address, "utf-8") == address

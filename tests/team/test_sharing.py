@@ -1,0 +1,71 @@
+import pytest
+
+from surveys.lifecycle import pause_survey
+from tests.helpers import api_for, cast
+
+
+@pytest.fixture
+def route(survey):
+    return f"/api/v1/surveys/{survey.slug}/"
+
+
+def test_a_colleagues_reach_follows_their_role(api, route, outsider):
+    theirs = api_for(outsider)
+
+    def probe():
+        calls = [theirs.get(route), theirs.post(f"{route}pause/")]
+        calls.append(theirs.put(f"{route}team/outsider/", {"role": "editor"}))
+        return [response.status_code for response in calls]
+
+    assert probe() == [404, 404, 404]
+    api.put(f"{route}team/outsider/", {"role": "viewer"})
+    assert probe() == [200, 403, 403]
+    api.put(f"{route}team/outsider/", {"role": "editor"})
+    assert probe() == [200, 200, 403]
+    assert api.get(f"{route}team/").json() == [
+        {"username": "owner", "role": "owner"},
+        {"username": "outsider", "role": "editor"},
+    ]
+    assert api.delete(f"{route}team/outsider/").status_code == 204
+    assert probe() == [404, 404, 404]
+
+
+@pytest.mark.parametrize(
+    ("username", "role", "cause"),
+    [
+        ("nobody", "viewer", "No active"),
+        ("owner", "viewer", "already"),
+        ("outsider", "owner", "choice"),
+    ],
+)
+def test_sharing_that_makes_no_sense_is_refused(
+    api, survey, route, outsider, username, role, cause
+):
+    assert cause in api.put(f"{route}team/{username}/", {"role": role}).json()["detail"]
+    assert not survey.members.exists()
+
+
+def test_the_admin_shares_and_stops_sharing(owner_client, survey, outsider):
+    page = f"/admin/surveys/survey/{survey.pk}/team/"
+    owner_client.post(page, {"username": "outsider", "role": "owner"})
+    assert not survey.members.exists()
+    owner_client.post(page, {"username": "outsider", "role": "editor"})
+    assert survey.members.get().role == "editor"
+    assert "Stopped sharing" in owner_client.post(page, {"username": "outsider"}, follow=True).text
+    assert not survey.members.exists()
+
+
+def test_the_trail_holds_what_the_team_did_and_no_response(api, survey, route, outsider):
+    api.put(f"{route}team/outsider/", {"role": "editor"})
+    before = api.get(f"{route}audit/").json()
+    cast(survey, {"tabs": 1}, times=12)
+    assert api.get(f"{route}audit/").json() == before
+
+    pause_survey(survey, outsider)
+    entries = api.get(f"{route}audit/").json()["results"]
+    assert [(entry["username"], entry["action"], entry["detail"]) for entry in entries] == [
+        ("outsider", "paused", ""),
+        ("owner", "shared", "with outsider as editor"),
+        ("owner", "opened", ""),
+        ("owner", "created", ""),
+    ]
