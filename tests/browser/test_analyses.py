@@ -1,0 +1,95 @@
+import hashlib
+
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from analytics.analyses import request_analysis
+from tests.analytics.studies import BY_TEAM, RESPONSES, STUDY
+from tests.browser.owning import log_in
+from tests.helpers import fill, run_jobs
+
+WORKER_MS = 30_000
+
+
+def choose(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_an_owner_plans_collects_explores_checks_and_ends_the_holdout(page, instance):
+    slug = instance.api.post("surveys/", json={"title": "Habits", "questions": STUDY}).json()[
+        "slug"
+    ]
+    log_in(page, instance.url)
+    choose(page, "Habits")
+    choose(page, "Analyses")
+    choose(page, "Breakdown")
+    page.get_by_label("Split by").select_option("level")
+    page.get_by_label("Hypothesis").fill("Seniors prefer tabs.")
+    press(page, "Add to the plan")
+    choose(page, "Associations")
+    press(page, "Add to the plan")
+    press(page, "Remove planned analysis 2")
+    press(page, "Keep a holdout")
+    choose(page, "Open…")
+    expect(page.get_by_text("registers your plan of 1 analysis")).to_be_visible()
+    press(page, "Open the survey")
+    choose(page, "Analyses")
+    with page.expect_download() as download:
+        choose(page, "Download the file to deposit")
+    digest = hashlib.sha256(download.value.path().read_bytes()).hexdigest()
+    expect(page.get_by_text(digest)).to_be_visible()
+
+    for person in range(120):
+        answers = {"tabs": int(person < 60), "team": person // 60, "level": person % 2}
+        instance.submit(slug, answers).raise_for_status()
+    instance.close_survey(slug)
+    page.reload()
+    planned = page.locator("section", has_text="by “Your level”")
+    expect(planned).to_contain_text("There is no clear evidence", timeout=WORKER_MS)
+    expect(planned).to_contain_text("Planned")
+
+    choose(page, "Breakdown")
+    press(page, "Run the analysis")
+    expect(page.locator(".tc-finding")).to_contain_text("There is evidence that", timeout=WORKER_MS)
+    expect(page.get_by_text("Exploration half")).to_be_visible()
+    page.get_by_label("Finding").select_option(index=0)
+    press(page, "Check this finding")
+    expect(page.locator("#verdicts")).to_contain_text("Data minus Web")
+    expect(page.locator("#verdicts")).to_contain_text(
+        "agrees.", timeout=WORKER_MS
+    )  # Or, by its noise, "disagrees."
+
+    choose(page, "All analyses")
+    choose(page, "End the holdout")
+    press(page, "End the holdout for good")
+    expect(page.get_by_text("The holdout ended on")).to_be_visible()
+    assert "Traceback" not in instance.log
+
+
+def test_every_kind_of_result_passes_axe_and_fits_a_phone(page, live_server, owner, make_survey):
+    first = fill(make_survey(), [({"tabs": 1}, 300), ({"tabs": 0}, 700)])
+    plan = [{"kind": "share", "question": "tabs", "hypothesis": "Under half do."}]
+    survey = make_survey(questions=STUDY, previous_wave=first, plan=plan, holdout=True)
+    fill(survey, [*RESPONSES, ({"tabs": 0}, 30)])
+    specs = [
+        BY_TEAM,
+        {"kind": "associations"},
+        {"kind": "regression", "question": "tabs", "by": ["team", "level"]},
+        {**BY_TEAM, "kind": "weights", "population": {"Web": 0.2, "Data": 0.3, "Ops": 0.5}},
+        {"kind": "waves", "question": "tabs"},
+    ]
+    tab = reverse("survey:analyses", args=[survey.pk])
+    addresses = [f"{tab}{request_analysis(survey, owner, spec).pk}/" for spec in specs]
+    run_jobs()
+    log_in(page, live_server.url, "owner")
+    page.set_viewport_size({"width": 360, "height": 740})
+    for address in [tab, f"{tab}new/regression/", *addresses]:
+        page.goto(live_server.url + address)
+        results = Axe().run(page, context=".tc:not(.tc-header)")
+        assert not results.violations_count, results.generate_report()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
