@@ -18,6 +18,7 @@ class Card:
     chart: str = ""
     warnings: tuple[str, ...] = ()
     truthful: Fraction | None = None
+    bar: Bar | None = None
 
 
 def make_cards(survey: Survey, results: Results) -> list[Card]:
@@ -40,6 +41,7 @@ def _make_card(survey: Survey, results: Results, result: QuestionResult) -> Card
         draw_intervals([bar], sentence),
         tuple(WARNINGS[code] for code in result.warnings),
         Fraction(outcomes - 2, outcomes),
+        bar,
     )
 
 

@@ -27,9 +27,12 @@ class Axis:
     labels: Sequence[str] = ("0%", "25%", "50%", "75%", "100%")
     mark: float | None = None
 
+    def locate(self, value: float) -> float:
+        """From 0 at the low end to 1 at the high one."""
+        return min(max((value - self.low) / (self.high - self.low), 0), 1)
+
     def place(self, value: float) -> str:
-        fraction = min(max((value - self.low) / (self.high - self.low), 0), 1)
-        return f"{_MARGIN + fraction * (100 - 2 * _MARGIN):.2f}%"
+        return f"{_MARGIN + self.locate(value) * (100 - 2 * _MARGIN):.2f}%"
 
 
 SHARES = Axis()

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice, zip_longest
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -20,6 +21,10 @@ def escape_formula(text: str) -> str:
     return _FORMULA_START.sub("'", text)
 
 
+def replace_non_xml(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
 def write_csv(rows: Rows) -> bytes:
     """Excel garbles UTF-8 without a byte-order mark. Plain ASCII needs none, and gets none."""
     lines = io.StringIO()
@@ -34,15 +39,21 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
     """One sheet for each name. Text is stored as text, so it needs no apostrophe."""
     import openpyxl  # Slow to import, and most downloads are CSV.
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     workbook = openpyxl.Workbook(write_only=True)
     for name, rows in sheets.items():
         sheet = workbook.create_sheet(name)
-        for row in rows:
+        rest = iter(rows)
+        top = list(islice(rest, 100))
+        for number, column in enumerate(zip_longest(*top), 1):
+            longest = max(len(cell) if isinstance(cell, str) else 10 for cell in column)
+            sheet.column_dimensions[get_column_letter(number)].width = min(longest + 2, 70)
+        for row in chain(top, rest):
             cells: list[object] = list(row)
             for place, value in enumerate(row):
                 if isinstance(value, str):
-                    cells[place] = cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value))
+                    cells[place] = cell = WriteOnlyCell(sheet, replace_non_xml(value))
                     cell.data_type = "s"
             sheet.append(cells)
     file = io.BytesIO()

@@ -4,6 +4,7 @@ from django.urls import path
 
 from analytics.admin import (
     analyses,
+    exports,
     holdouts,
     methods,
     opening,
@@ -22,6 +23,8 @@ urlpatterns = [
     path("results/", results.results_page, name="results"),
     path("publish/", publication.publish_page, name="publish"),
     path("publish/withdraw/", publication.withdraw_page, name="withdraw"),
+    path("export/", exports.export_page, name="export"),
+    *exports.list_download_routes(),
     path("analyses/", analyses.analyses_page, name="analyses"),
     path("analyses/new/<slug:kind>/", analyses.new_analysis_page, name="new_analysis"),
     path("analyses/<int:number>/", analyses.analysis_page, name="analysis"),

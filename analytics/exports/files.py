@@ -1,31 +1,101 @@
-"""Each export as a named file, for the admin and the API alike."""
+"""Each export as a named download, for the admin and the API alike."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import PurePath
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from analytics.exports.rows import read_rows, stream_csv, stream_json
+from analytics.analyses import AnalysisResult
+from analytics.exports.analyses import draw_analysis, name_analysis, write_table, write_tables
+from analytics.exports.replication import write_replication
+from analytics.exports.results import draw_results, tabulate_results, write_workbook
+from analytics.exports.rows import read_rows, stream_csv, stream_json, write_rows_workbook
+from analytics.results import Results, read_results
 from surveys.models import Survey
-from surveys.spreadsheets import CSV_TYPE
+from surveys.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv
 
-JSON_TYPE = "application/json"
+MEDIA_TYPES = {
+    ".csv": CSV_TYPE,
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+    ".xlsx": XLSX_TYPE,
+    ".zip": "application/zip",
+}
+
+
+def send_results_json(survey: Survey) -> HttpResponseBase:
+    results = read_results(survey)
+    return _send(survey, f"{_name_results(results)}.json", _write_json(results))
+
+
+def send_results_csv(survey: Survey) -> HttpResponseBase:
+    results = read_results(survey)
+    return _send(survey, f"{_name_results(results)}.csv", write_csv(tabulate_results(results)))
+
+
+def send_results_xlsx(survey: Survey) -> HttpResponseBase:
+    results = read_results(survey)
+    return _send(survey, f"{_name_results(results)}.xlsx", write_workbook(survey, results))
+
+
+def send_results_svg(survey: Survey, key: str | None = None) -> HttpResponseBase:
+    results = read_results(survey)
+    name = f"{_name_results(results)}{f'-{key}' if key else ''}.svg"
+    return _send(survey, name, draw_results(survey, results, key))
 
 
 def send_rows_csv(survey: Survey) -> HttpResponseBase:
     rows = read_rows(survey)
-    return _send(survey, f"{rows.file_stem}.csv", CSV_TYPE, stream_csv(rows))
+    return _send(survey, f"{rows.file_stem}.csv", stream_csv(rows))
 
 
 def send_rows_json(survey: Survey) -> HttpResponseBase:
     rows = read_rows(survey)
-    return _send(survey, f"{rows.file_stem}.json", JSON_TYPE, stream_json(rows))
+    return _send(survey, f"{rows.file_stem}.json", stream_json(rows))
 
 
-def _send(
-    survey: Survey, name: str, media_type: str, content: bytes | Iterator[bytes]
-) -> HttpResponseBase:
-    headers = {"Content-Disposition": content_disposition_header(True, f"{survey.slug}-{name}")}
-    if isinstance(content, bytes):
-        return HttpResponse(content, media_type, headers=headers)
-    return StreamingHttpResponse(content, media_type, headers=headers)
+def send_rows_xlsx(survey: Survey) -> HttpResponseBase:
+    rows = read_rows(survey)
+    return _send(survey, f"{rows.file_stem}.xlsx", write_rows_workbook(survey, rows))
+
+
+def send_replication(survey: Survey) -> HttpResponseBase:
+    return _send(survey, "replication.zip", write_replication(survey))
+
+
+def send_analysis_json(survey: Survey, analysis: AnalysisResult) -> HttpResponseBase:
+    return _send(survey, f"{name_analysis(analysis)}.json", _write_json(analysis))
+
+
+def send_analysis_csv(survey: Survey, analysis: AnalysisResult, table: int) -> HttpResponseBase:
+    name = f"{name_analysis(analysis)}-table-{table}.csv"
+    return _send(survey, name, write_table(survey, analysis, table))
+
+
+def send_analysis_xlsx(survey: Survey, analysis: AnalysisResult) -> HttpResponseBase:
+    return _send(survey, f"{name_analysis(analysis)}.xlsx", write_tables(survey, analysis))
+
+
+def send_analysis_svg(survey: Survey, analysis: AnalysisResult) -> HttpResponseBase:
+    return _send(survey, f"{name_analysis(analysis)}.svg", draw_analysis(survey, analysis))
+
+
+def _name_results(results: Results) -> str:
+    return "results" if results.final else "results-not-final"
+
+
+def _write_json(value: Results | AnalysisResult) -> bytes:
+    return json.dumps(asdict(value), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2).encode()
+
+
+def _send(survey: Survey, name: str, content: bytes | Iterator[bytes]) -> HttpResponseBase:
+    headers = {
+        "Content-Type": MEDIA_TYPES[PurePath(name).suffix],
+        "Content-Disposition": content_disposition_header(True, f"{survey.slug}-{name}"),
+    }
+    kind = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
+    return kind(content, headers=headers)

@@ -6,12 +6,14 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from analytics.exports.results import describe_survey
 from analytics.results import DesignResult, describe_design
 from analytics.samples import read_everyone, read_half
+from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.patterns import Patterns
 from surveys.questions import Question
-from surveys.spreadsheets import escape_formula
+from surveys.spreadsheets import Cell, escape_formula, write_xlsx
 from surveys.submissions import SKIP
 
 NOTICE = (
@@ -19,6 +21,7 @@ NOTICE = (
     "private answers, so a 1 or a 0 may not be that person's true answer, and a plain mean, table "
     "or regression is biased."
 )
+MAX_WORKBOOK_CELLS = 200_000
 _BLOCK_BYTES = 2**20
 
 
@@ -45,6 +48,15 @@ class Rows:
         """A CSV has no other place for the notice."""
         half = "-exploration-half" if self.heading.sample == "exploration" else ""
         return f"rows{half}-randomized-do-not-average"
+
+    @property
+    def fit_workbook(self) -> bool:
+        return self.heading.count * len(self.questions) <= MAX_WORKBOOK_CELLS
+
+    def list_gaps(self) -> list[tuple[str, int]]:
+        """The text of each background question with answers not shown, and how many."""
+        counts = self.heading.not_shown
+        return [(q.text, counts[q.key]) for q in self.questions if counts.get(q.key)]
 
 
 def read_rows(survey: Survey) -> Rows:
@@ -114,6 +126,30 @@ def stream_json(rows: Rows) -> Iterator[bytes]:
     yield next(blocks, b"").removeprefix(b",")
     yield from blocks
     yield b"\n]}\n"
+
+
+def write_rows_workbook(survey: Survey, rows: Rows) -> bytes:
+    """For Excel, which turns a CSV's label 1-5 into a date and 007 into 7."""
+    if not rows.fit_workbook:
+        raise Refused(
+            "too_many_rows",
+            f"An Excel file of rows holds at most {MAX_WORKBOOK_CELLS:,} cells. Take the CSV.",
+        )
+    about: list[list[Cell]] = [
+        *([sentence] for sentence in NOTICE.replace(". ", ".\n").splitlines()),
+        [],
+        *describe_survey(survey),
+        ["Rows", "Everyone" if rows.heading.sample == "everyone" else "The exploration half"],
+        *([f"Not shown: {text}", count] for text, count in rows.list_gaps()),
+        [],
+        *([question.key, question.text] for question in rows.questions),
+    ]
+    values = [list_values(question) for question in rows.questions]
+    table: list[list[Cell]] = [[question.key for question in rows.questions]]
+    for codes, count in zip(rows.shown.codes.tolist(), rows.shown.counts.tolist(), strict=True):
+        pairs = zip(values, codes, strict=True)
+        table += [[None if code == SKIP else column[code] for column, code in pairs]] * count
+    return write_xlsx({"Read this first": about, "Randomized rows": table})
 
 
 def _quote(text: str) -> str:

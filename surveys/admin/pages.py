@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
@@ -18,7 +18,7 @@ from surveys.links import warn_of_link
 from surveys.models import Role, State, Survey
 from surveys.waves import list_visible_waves
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def get_user(request: HttpRequest) -> User:
@@ -30,7 +30,7 @@ def survey_page(role: Role = Role.VIEWER, post: Role = Role.EDITOR) -> Callable[
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def page(request: HttpRequest, pk: int, **kwargs: Any) -> HttpResponse:
+        def page(request: HttpRequest, pk: int, **kwargs: Any) -> HttpResponseBase:
             needed = max(role, post, key=Role.values.index) if request.method == "POST" else role
             survey = get_survey(get_user(request), needed, pk=pk)
             try:

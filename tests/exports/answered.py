@@ -3,6 +3,9 @@
 import csv
 import io
 import random
+from xml.etree import ElementTree
+
+import openpyxl
 
 from tests.helpers import cast, finish
 
@@ -33,3 +36,14 @@ def download(api, survey, name):
 
 def read_csv(data):
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def read_workbook(data):
+    """From each sheet's name to its rows. No cell may be a formula."""
+    workbook = openpyxl.load_workbook(io.BytesIO(data))
+    assert {cell.data_type for sheet in workbook for row in sheet for cell in row} <= {"s", "n"}
+    return {sheet.title: [[*row] for row in sheet.values] for sheet in workbook}
+
+
+def read_words(svg):
+    return " ".join(text.text for text in ElementTree.fromstring(svg).iterfind("{*}text"))

@@ -1,6 +1,8 @@
 """Everything that an owner can fetch about a survey, found from the routes themselves."""
 
+import io
 import re
+import zipfile
 
 from django.urls import reverse
 
@@ -31,5 +33,13 @@ def fetch_everything(owner_client, api, survey):
     for address in list_addresses(survey):
         response = (api if address.startswith("/api/") else owner_client).get(address, follow=True)
         assert response.status_code < 500, address
-        outputs[address] = CSRF_TOKEN.sub(b"", response.getvalue())
+        outputs[address] = CSRF_TOKEN.sub(b"", unpack(response.getvalue()))
     return outputs
+
+
+def unpack(content):
+    """What a ZIP or a workbook holds, less the time at which it was written."""
+    if not content.startswith(b"PK"):
+        return content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return b"".join(archive.read(name) for name in archive.namelist() if "docProps" not in name)
