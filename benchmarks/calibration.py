@@ -3,7 +3,6 @@
 Run from the project's root: python -m benchmarks.calibration [SURVEYS]
 """
 
-import math
 import sys
 from functools import partial
 
@@ -11,14 +10,7 @@ import numpy as np
 
 from analytics.stats.thresholdout import Finding, check_finding
 from surveys.designs import TWO_COIN
-from tests.stats.simulations import (
-    SHARES,
-    SIMULATIONS,
-    PlainHoldout,
-    ReusableHoldout,
-    measure_errors,
-    run_adaptive_analyst,
-)
+from tests.stats.simulations import SHARES, SIMULATIONS, measure_errors
 
 CASES = [(share, n) for n in (400, 4000) for share in SHARES]
 
@@ -36,18 +28,6 @@ def print_error_rates(surveys: int) -> None:
             print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
-def print_analyst_bias(analysts: int) -> None:
-    random = np.random.default_rng(0)
-    holdouts = {
-        "a plain holdout": PlainHoldout,
-        "the reusable holdout": lambda: ReusableHoldout(random),
-        "the reusable holdout and no budget": lambda: ReusableHoldout(random, math.inf),
-    }
-    for name, start in holdouts.items():
-        biases = [run_adaptive_analyst(random, start(), TWO_COIN) for _ in range(analysts)]
-        print(f"Bias with {name}: {np.mean(biases):.1f} standard errors")
-
-
 def print_agreement(checks: int) -> None:
     random = np.random.default_rng(0)
     errors = {
@@ -63,5 +43,4 @@ def print_agreement(checks: int) -> None:
 if __name__ == "__main__":
     surveys = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     print_error_rates(surveys)
-    print_analyst_bias(surveys // 4)
     print_agreement(surveys * 10)

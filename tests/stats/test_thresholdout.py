@@ -1,7 +1,6 @@
 from dataclasses import replace
 from itertools import permutations
 
-import numpy as np
 import pytest
 
 from analytics.stats.associations import Table
@@ -13,7 +12,6 @@ from analytics.stats.thresholdout import (
 )
 from surveys.designs import TWO_COIN, Design
 from tests.stats.checks import assert_plain
-from tests.stats.simulations import PlainHoldout, ReusableHoldout, run_adaptive_analyst
 
 REPORTS = Table(359, 193, 245, 203)
 
@@ -78,11 +76,3 @@ def test_a_finding_without_a_figure_is_refused():
         frame_share((4, 10), (0, 0), TWO_COIN)
     with pytest.raises(ValueError, match="no correlation"):
         frame_association(Table(100, 0, 0, 0), REPORTS, TWO_COIN)
-
-
-def test_an_adaptive_analyst_fools_a_plain_holdout_and_not_this_one():
-    random = np.random.default_rng(4)
-    plain = [run_adaptive_analyst(random, PlainHoldout(), TWO_COIN) for _ in range(30)]
-    reusable = [run_adaptive_analyst(random, ReusableHoldout(random), TWO_COIN) for _ in range(60)]
-    assert np.mean(plain) > 3.5
-    assert np.mean(reusable) < 1.96

@@ -1,0 +1,36 @@
+"""The examples of docs/attacks.md show what the page says."""
+
+from pathlib import Path
+
+import pytest
+
+from docs.examples import adaptive_analyst, differencing, outputs, reconstruction
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "attacks.md").read_text()
+
+
+def test_differencing_succeeds_on_exact_answers_and_fails_on_twocoins_outputs(capsys):
+    outputs.print_scores(scores := differencing.run())
+    exact, coins, owner, public, exact_counts, published_counts = scores.values()
+    assert exact == exact_counts == 1
+    assert coins == pytest.approx(0.75, abs=0.03)
+    assert max(owner, public) < 0.58
+    assert published_counts < 0.73
+    assert capsys.readouterr().out in MANUAL
+
+
+def test_reconstruction_succeeds_on_exact_answers_and_fails_on_twocoins_outputs(capsys):
+    outputs.print_scores(scores := reconstruction.run())
+    exact, coins, *twocoins = scores.values()
+    assert exact > 0.95
+    assert coins == pytest.approx(0.75, abs=0.03)
+    assert max(twocoins) < 0.6
+    assert capsys.readouterr().out in MANUAL
+
+
+def test_an_adaptive_analyst_fools_a_plain_holdout_and_not_this_one(capsys):
+    adaptive_analyst.print_biases(biases := adaptive_analyst.run())
+    plain, reusable, _ = biases.values()
+    assert plain > 3.5
+    assert reusable < 1.96
+    assert capsys.readouterr().out in MANUAL
