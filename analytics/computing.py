@@ -112,7 +112,7 @@ class Computation:
                 [Wave(pk, *self._read_overall(w), w.get_design()) for pk, w in waves.items()]
             )
         )
-        labels = {pk: f"{w.closed_at:%Y-%m-%d}: {w.title}" for pk, w in waves.items()}
+        labels = {pk: f"Wave {w.wave} ({w.closed_at:%b %Y})" for pk, w in waves.items()}
         for change in result["changes"]:
             self._note_test(change, "waves", change["reference"], change["label"])
             change.update(label=labels[change["label"]], reference=labels[change["reference"]])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from numpy.random import Generator, default_rng
 
 from analytics.models import Holdout
 from surveys.errors import Refused
@@ -32,14 +33,8 @@ def read_everyone(survey: Survey) -> Patterns:
     return _read_tally(survey)
 
 
-def read_explorable(survey: Survey) -> Patterns:
-    """What exploratory analyses and exported rows use: everyone, or the exploration half."""
-    half = read_half(survey, "exploration")
-    return read_everyone(survey) if half is None else half
-
-
 def read_half(survey: Survey, half: Literal["exploration", "held"]) -> Patterns | None:
-    """None if no holdout lasts."""
+    """None if no holdout lasts. While one does, only checks may use the held half."""
     check_final(survey)
     if not survey.holdout:
         return None
@@ -49,12 +44,12 @@ def read_half(survey: Survey, half: Literal["exploration", "held"]) -> Patterns 
 
 def draw_halves(survey: Survey) -> tuple[Patterns, Patterns]:
     """At closing. They come from the tally alone, which knows nothing of the order of arrival."""
-    chance = np.random.default_rng()
+    chance = default_rng()
     return split_patterns(_read_tally(survey), survey.get_questions(), survey.min_group, chance)
 
 
 def split_patterns(
-    shown: Patterns, questions: Sequence[Question], min_group: int, chance: np.random.Generator
+    shown: Patterns, questions: Sequence[Question], min_group: int, chance: Generator
 ) -> tuple[Patterns, Patterns]:
     """Halve each combination of background answers at random.
 

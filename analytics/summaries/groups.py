@@ -11,7 +11,9 @@ from analytics.wording import (
     state_evidence,
 )
 from surveys.models import Survey
-from surveys.specs import Spec
+from surveys.questions import BACKGROUND
+from surveys.specs import Spec, find_questions
+from surveys.tables import quote_all
 
 
 def summarize_share(survey: Survey, spec: Spec, result: Json) -> Summary:
@@ -42,6 +44,10 @@ def summarize_breakdown(survey: Survey, spec: Spec, result: Json) -> Summary:
         details.append(
             "That does not show them to be alike: the bars say how far apart they may be."
         )
+    for question in find_questions(survey.get_questions(), spec.by, BACKGROUND):
+        shown = {group["choices"][question.key] for group in groups}
+        if absent := [choice for choice in question.choices if choice not in shown]:
+            details.append(f"No answers can be shown for {quote_all(absent)}.")
     codes = [code for code in result["warnings"] if code != "too_few_groups"]
     return Summary(
         sentence,
@@ -84,7 +90,7 @@ def summarize_weights(survey: Survey, spec: Spec, result: Json) -> Summary:
     else:
         sentence = "No weighted share can be given."
         empty = [s["label"] for s in result["strata"] if s["population_share"] and not s["n"]]
-        details = [f"No answers can be shown for {', '.join(empty)}."]
+        details = [f"No answers can be shown for {quote_all(empty)}."]
     return Summary(
         sentence,
         details,
@@ -141,7 +147,7 @@ def summarize_waves(survey: Survey, spec: Spec, result: Json) -> Summary:
         sentence,
         details,
         warnings,
-        charts=[parts.chart_groups("True share in each wave, by closing date", waves)],
+        charts=[parts.chart_groups("True share in each wave", waves)],
         tables=[
             Table("Waves", [Column("Wave"), *parts.GROUP], [*map(parts.list_group, waves)]),
             Table(

@@ -25,7 +25,7 @@ def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
     tested = any(effect["test"] for effect in effects)
     references = {effect["name"]: effect["reference"] for effect in effects}
     predictions = {
-        texts[effect["name"]]: [{**p, "label": p["value"]} for p in effect["predictions"]]
+        effect["name"]: [{**p, "label": p["value"]} for p in effect["predictions"]]
         for effect in effects
     }
     return Summary(
@@ -37,8 +37,8 @@ def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
         ],
         warnings=warnings,
         charts=[
-            parts.chart_groups(f"Predicted true share by “{text}”", predicted)
-            for text, predicted in predictions.items()
+            parts.chart_groups(f"Predicted true share by “{texts[key]}”", predicted)
+            for key, predicted in predictions.items()
         ],
         tables=[
             Table(
@@ -47,7 +47,7 @@ def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
                     _QUESTION,
                     _CHOICE,
                     Column("Compared with"),
-                    *parts.pair_columns("Odds ratio", format_number),
+                    *parts.pair_columns("Odds ratio", _format_ratio),
                 ],
                 [
                     [
@@ -70,8 +70,8 @@ def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
                 "Predicted shares",
                 [_QUESTION, _CHOICE, *parts.SHARE],
                 [
-                    [text, p["label"], p["estimate"], p["interval"]]
-                    for text, predicted in predictions.items()
+                    [texts[key], p["label"], p["estimate"], p["interval"]]
+                    for key, predicted in predictions.items()
                     for p in predicted
                 ],
                 technical=True,
@@ -88,3 +88,7 @@ def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
             ),
         ],
     )
+
+
+def _format_ratio(ratio: float) -> str:
+    return format_number(ratio) if ratio >= 0.01 else f"{ratio:.1g}"
