@@ -47,15 +47,15 @@ def request_analysis(survey: Survey, user: User, item: Mapping[str, Any]) -> Ana
         check_final(survey)
         spec = Spec.from_json(item).resolve(survey.get_questions())
         analysis = _prepare(survey, user, spec, planned=False)
-        if spec.kind == Kind.WAVES and len(analysis.waves) < 2:
-            raise Refused(
-                "one_wave", "No other closed wave that you can see asks this private question."
-            )
         stored = list_analyses(survey)
         as_planned = make_key(analysis.spec, analysis.waves, Sample.EVERYONE)
         if known := stored.filter(key__in=[analysis.key, as_planned]).first():
             retry_if_failed(known)
             return known
+        if spec.kind == Kind.WAVES and len(analysis.waves) < 2:
+            raise Refused(
+                "one_wave", "No other closed wave that you can see asks this private question."
+            )
         if stored.count() >= MAX_ANALYSES:
             raise Refused(
                 "too_many_analyses", f"A survey keeps at most {MAX_ANALYSES} analyses. Delete one."

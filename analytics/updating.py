@@ -50,6 +50,7 @@ def update_survey(survey: Survey) -> None:
     if scrub_survey(survey):
         with queue_for_writing(), transaction.atomic():
             if Survey.objects.filter(pk=survey.pk, final=False).update(final=True):
+                survey.final = True
                 start_planned_analyses(survey)
 
 

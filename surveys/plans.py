@@ -14,7 +14,7 @@ from surveys.editing import FROZEN_FIELDS, edit_survey
 from surveys.errors import Refused
 from surveys.locks import change_survey
 from surveys.models import Registration, Survey
-from surveys.specs import Spec, clean_plan, describe_spec
+from surveys.specs import Kind, Spec, clean_plan, describe_spec
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ def list_plan(survey: Survey) -> list[Planned]:
         title = describe_spec(spec, questions)
         plan.append(Planned(title, ", ".join(details), item["hypothesis"], fault))
     return plan
+
+
+def list_planned_shares(survey: Survey) -> set[str]:
+    """The keys of the questions whose overall share the plan names."""
+    return {item["question"] for item in survey.plan if item["kind"] == Kind.SHARE}
 
 
 def add_to_plan(survey: Survey, user: User, item: Mapping[str, Any]) -> None:

@@ -4,6 +4,7 @@ from analytics.cards import explain_wait, make_cards
 from analytics.results import read_results
 from surveys.admin.pages import render_page, survey_page
 from surveys.models import Survey
+from surveys.plans import list_planned_shares
 
 
 @survey_page()
@@ -17,4 +18,5 @@ def results_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         results=results,
         notice=explain_wait(survey, results),
         cards=make_cards(survey, results),
+        planned=list_planned_shares(survey),
     )

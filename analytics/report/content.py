@@ -15,7 +15,7 @@ from analytics.publishing.noise import SENSITIVITY, UNIT, find_scale
 from analytics.publishing.tables import TableSpec, list_breakdowns
 from analytics.results import DesignResult, QuestionResult, read_results
 from surveys.models import Registration, Survey
-from surveys.plans import list_plan
+from surveys.plans import list_plan, list_planned_shares
 from surveys.specs import Kind
 
 
@@ -86,7 +86,7 @@ class Report:
 def read_report(publication: Publication) -> Report:
     survey = publication.survey
     results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
-    planned = {item["question"] for item in survey.plan if item["kind"] == Kind.SHARE}
+    planned = list_planned_shares(survey)
     shares = [Share(**asdict(share), planned=share.key in planned) for share in results.questions]
     return Report(
         title=survey.title,

@@ -102,6 +102,20 @@ def test_planned_analyses_run_once_at_closing_in_a_family_of_their_own(api, make
     assert api.delete(route(survey, f"analyses/{planned[0]['id']}/")).json()["error"] == "planned"
 
 
+def test_a_planned_comparison_of_waves_includes_the_wave_that_closes(api, make_survey):
+    first = fill(make_survey(), [({"tabs": 1}, 30)])
+    second = make_survey(previous_wave=first, plan=[{"kind": "waves", "question": "tabs"}])
+    fill(second, [({"tabs": 1}, 50)])
+    run_jobs()
+    assert [wave["n"] for wave in list_all(api, second)[0]["result"]["waves"]] == [30, 50]
+
+
+def test_overall_shares_are_labelled_once_there_is_a_plan(owner_client, make_survey):
+    survey = make_survey(questions=STUDY, plan=PLAN)
+    page = owner_client.get(reverse("survey:results", args=[survey.pk])).text
+    assert page.index(">Planned<") < page.index("Have you copied") < page.index(">Exploratory<")
+
+
 def test_a_survey_without_a_plan_hears_nothing_of_one(api, owner_client, make_survey):
     survey = make_survey(questions=STUDY)
     texts = [api.get(route(survey, rest)).text for rest in ("methods.md", "checklist/")]

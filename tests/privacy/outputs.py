@@ -7,6 +7,7 @@ import zipfile
 from django.urls import reverse
 
 from analytics.admin.urls import urlpatterns as analytics_pages
+from analytics.analyses import list_analyses
 from analytics.api.urls import urlpatterns as analytics_routes
 from analytics.publishing.publications import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
@@ -22,6 +23,12 @@ def list_addresses(survey):
     addresses += [
         f"/api/v1/{route.pattern}".replace("<slug:slug>", survey.slug)
         for route in survey_routes + analytics_routes
+    ]
+    addresses += [
+        address.replace("<int:number>", str(analysis.pk)).replace("<int:table>", "1")
+        for address in addresses
+        for analysis in list_analyses(survey)
+        if "analyses/<int:number>" in address
     ]
     publication = read_publication(survey)
     addresses += filter(None, [publication.url, publication.json_url])

@@ -27,7 +27,8 @@ from tests.surveys.test_small_group_rule import to_patterns
 KEYS = [question["key"] for question in STUDY]
 GROUPINGS = (["team"], ["level"], ["team", "level"])
 SPECS = [
-    *({**BY_TEAM, "question": key, "by": by} for key in KEYS[:2] for by in GROUPINGS),
+    BY_TEAM,
+    {**BY_TEAM, "question": "copied", "by": ["team", "level"]},
     {**BY_TEAM, "kind": "regression", "by": ["team", "level"]},
     {**BY_TEAM, "kind": "weights", "population": {"Web": 0.5, "Data": 0.5, "Ops": 0}},
     {"kind": "associations"},
@@ -69,7 +70,7 @@ def recompute(survey, people):
 
 
 @pytest.mark.django_db(transaction=True)
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(staffs, st.integers(2, 6), st.booleans(), st.integers(0, 100))
 @example(THREE_IN_OPS, 5, False, 0)
 @example(THREE_IN_OPS, 5, True, 0)

@@ -1,0 +1,55 @@
+"""What a worker takes for an analysis or a check on a million responses to 40 questions.
+
+Run from the project's root: python -m benchmarks.analyses
+"""
+
+from benchmarks import workbench  # isort: skip
+
+from statistics import median
+
+from analytics.analyses import request_analysis
+from analytics.checking import run_check
+from analytics.findings import Finding
+from analytics.holdouts import request_check
+from analytics.running import run_analysis
+
+RESPONSES = 1_000_000
+QUESTIONS = 40
+
+
+def make_survey(choices, **fields):
+    return workbench.make_final_survey(QUESTIONS - len(choices), choices, RESPONSES, **fields)
+
+
+def report(name, run, jobs):
+    """From the stored tally to the stored result."""
+    seconds = [workbench.time_once(run, job.pk) for job in jobs]
+    for job in jobs:
+        job.refresh_from_db()
+        assert job.state == "done", job.error
+    print(f"| {name} | {median(seconds):.2f} s |", flush=True)
+
+
+def time_analyses(name, survey, **spec):
+    specs = [{**spec, "question": f"q{number}"} for number in range(3)]
+    report(name, run_analysis, [request_analysis(survey, workbench.OWNER, s) for s in specs])
+
+
+def time_checks(name, survey, **finding):
+    findings = [Finding(f"q{number}", **finding) for number in range(3)]
+    report(name, run_check, [request_check(survey, workbench.OWNER, f) for f in findings])
+
+
+if __name__ == "__main__":
+    usual = make_survey([8, 8, 8])
+    time_analyses("Breakdown into 8 groups", usual, kind="breakdown", by=["b0"])
+    time_analyses("Breakdown into 64 groups", usual, kind="breakdown", by=["b0", "b1"])
+    time_analyses("Regression on 3 questions", usual, kind="regression", by=["b0", "b1", "b2"])
+    pairs = request_analysis(usual, workbench.OWNER, {"kind": "associations"})
+    report("Associations, 666 pairs", run_analysis, [pairs])
+    blanked = make_survey([5] * 12)
+    time_analyses("Breakdown, nearly every row blanked", blanked, kind="breakdown", by=["b0"])
+    held = make_survey([8, 8, 8], holdout=True)
+    groups = {"choices": {"b0": "Choice 1"}, "reference_choices": {"b0": "Choice 0"}}
+    time_checks("Check of a difference", held, **groups)
+    time_checks("Check of an association", held, other_question="q9")
