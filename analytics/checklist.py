@@ -73,6 +73,8 @@ def _check_precision(survey: Survey) -> Iterator[ChecklistItem]:
                 " That audience is too small to learn much: chance will drown most of the signal. "
                 f"Ask at least {enough:,} people."
             )
+        elif survey.results == Survey.Results.LIVE:
+            text += " That is at closing; live results are rougher."
         yield ChecklistItem("precision", text, small)
 
 

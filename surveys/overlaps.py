@@ -15,6 +15,7 @@ _FRAME = re.compile(
     r"|were|be|been|do|does|did|have|has|had|ve|would|true|ever|once|never|not|no|t|don|didn|haven"
 )
 _ENDING = re.compile(r"(?<=..)(ing|ed|es|s|e)$")
+_DOUBLED = re.compile(r"([a-z])\1$")
 
 
 def warn_of_overlaps(questions: Sequence[Question], design: Design, most: int = 5) -> list[str]:
@@ -42,4 +43,5 @@ def warn_of_overlaps(questions: Sequence[Question], design: Design, most: int = 
 
 def _find_topic(question: Question) -> frozenset[str]:
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", question.text).casefold())
-    return frozenset(_ENDING.sub("", word) for word in words if not _FRAME.fullmatch(word))
+    stems = (_ENDING.sub("", word) for word in words if not _FRAME.fullmatch(word))
+    return frozenset(_DOUBLED.sub(r"\1", stem) for stem in stems)

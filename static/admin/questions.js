@@ -1,13 +1,14 @@
-// The question editor: add, move and remove cards.
+// The question editor: add, split, move and remove cards.
 document.addEventListener("DOMContentLoaded", () => {
   const editor = document.querySelector(".tc-questions");
   const list = editor.querySelector("ol");
   let next = list.children.length;
 
-  function add(kind) {
+  function add(kind, after) {
     const html = editor.querySelector("template").innerHTML.replaceAll("__new__", next++);
     list.insertAdjacentHTML("beforeend", html);
     const card = list.lastElementChild;
+    after?.after(card);
     card.dataset.kind = card.querySelector("select").value = kind;
     card.querySelector(".tc-text").focus();
     return card;
@@ -23,6 +24,19 @@ document.addEventListener("DOMContentLoaded", () => {
     else return;
     if (target.dataset.move) target.focus();
     editor.dispatchEvent(new Event("change", { bubbles: true })); // For the unsaved-form warning.
+  });
+
+  // A question is one line, so Enter or a pasted list carries on in new cards.
+  editor.addEventListener("input", ({ target }) => {
+    if (!target.matches(".tc-text") || !target.value.includes("\n")) return;
+    const entered = target.value.split("\n").length === 2 && target.value.endsWith("\n");
+    const [first = "", ...rest] = target.value.split("\n").filter((line) => line.trim());
+    target.value = first;
+    let card = target.closest(".tc-question");
+    for (const line of entered && first ? [""] : rest) {
+      card = add("private", card);
+      card.querySelector(".tc-text").value = line;
+    }
   });
 
   editor.addEventListener("change", ({ target }) => {

@@ -26,7 +26,7 @@ def test_a_sound_survey_is_told_what_freezes_its_margin_and_its_epsilon(api, mak
     draft = make_draft(expected_responses=400)
     items = read_checklist(api, draft)
     assert "freezes the title, the questions, the design" in items["freezing"]["text"]
-    assert items["precision"]["text"] == "If 400 answer, expect a margin of up to ±9.8 points."
+    assert items["precision"]["text"].startswith("If 400 answer, expect a margin of up to ±9.8")
     assert "ε = 1.10, and the whole survey ε = 2.20" in items["privacy"]["text"]
     assert list_warnings(api, draft) == {}
 

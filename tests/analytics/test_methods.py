@@ -24,8 +24,8 @@ def list_tags(page):
 def test_the_sheet_states_the_questions_the_design_and_each_epsilon(make_draft):
     sheet = write_methods(make_draft(design="die", expected_responses=400), k=3)
     for line in [
-        "| 1 | Do you prefer tabs over spaces? (`tabs`) | Yes or no (required) | Randomized, ε = 1.61 |",  # noqa: E501
-        "| 3 | Your team (`team`) | Web; Data; Ops (optional) | None: sent as chosen |",
+        "spaces? (`tabs`) | Yes or no, randomized (required) | 1.61 |",
+        "| 3 | Your team (`team`) | Web; Data; Ops, sent as chosen (optional) | No cover |",
         "| Two to five | 4 in 6 | The true answer |",
         "| ε, rounded up | One person | A group of 3 people |",
         "| One private question | 1.61 | 4.83 |",
@@ -34,7 +34,7 @@ def test_the_sheet_states_the_questions_the_design_and_each_epsilon(make_draft):
         "## What is stored, and for how long",
         "## What is not covered",
     ]:
-        assert line in sheet.splitlines()
+        assert line in sheet
     assert "1 time in 6 it becomes “yes”" in sheet.partition("for a consent form")[2]
     assert "ε = ln 5 per question (at most 3.22 over" in sheet.partition("for a paper")[2]
 

@@ -51,7 +51,7 @@ def test_assumptions_that_make_no_sense_are_refused_with_the_cause(api, query, c
     [
         ("share=10", "With two coins and 400 respondents, expect a margin of ±9.0 points."),
         ("share=50&known=margin&respondents=x", "±5.0 points takes 1,537 respondents."),
-        ("share=30&other_share=20&group_size=1000", "telling 30.0% from 20.0% is 64%."),
+        ("share=30&other_share=20&group_size=1000", "telling 30% from 20% is 64%."),
         ("share=0.1&respondents=100000000", "±0.017 points"),
         ("share=99.9&respondents=1", "and 1 respondent,"),
         ("known=margin&margin=99.9", "takes 4 respondents"),

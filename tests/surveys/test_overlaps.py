@@ -15,6 +15,7 @@ def warn(*texts):
     [
         ("Have you ever cheated in an exam?", "Did you cheat on exams?"),
         ("Have you used cannabis?", "In the past year, did you use CANNABIS?"),
+        ("Did you skip the reading?", "Have you ever skipped the reading?"),
         ("I have taken a bribe.", "I have never taken a bribe."),
         ("Haben Sie gelogen?", "Haben Sie heute gelogen?"),
         ("هل كذبت؟", "هل كذبت اليوم؟"),
