@@ -79,16 +79,18 @@ def _read_candidates(
     try:
         for number, cells in enumerate(islice(grid.read(), _SEARCHED_ROWS), 1):
             if any(cells):
-                folded = [cell and _fold(cell) for cell in cells]
+                folded: dict[str, list[int]] = {}
+                for position, cell in enumerate(cells):
+                    if cell:
+                        folded.setdefault(_fold(cell), []).append(position)
                 yield _Candidate(grid, number, cells, [_match(cells, folded, c) for c in columns])
     except TableError as fault:  # Under the wrong separator, sound quoting looks broken.
         faults.append(fault)
 
 
-def _match(cells: list[str], folded: list[str], column: Column) -> list[int]:
+def _match(cells: list[str], folded: dict[str, list[int]], column: Column) -> list[int]:
     for name in (column.name, *column.aliases):
-        if (wanted := _fold(name)) and wanted in folded:
-            alike = [position for position, cell in enumerate(folded) if cell == wanted]
+        if alike := folded.get(_fold(name)):
             return [position for position in alike if cells[position] == name] or alike
     return []
 
