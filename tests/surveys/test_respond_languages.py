@@ -17,14 +17,14 @@ ENTRY = re.compile(r'^(?:msgctxt (".*")\n)?msgid (".+")\nmsgstr (".*")$', re.M)
 def list_messages():
     """Each as a catalogue keys it: its context, if any, then \\x04, then the English."""
     messages = set()
-    for template in (settings.ASSET_DIR / "templates" / "respond").rglob("*.html"):
+    for template in (settings.ASSET_DIR / "templates").rglob("*.*"):
         calls = re.findall(
             rf"gettext\((?:({STRING}), )?({STRING})\)", templatize(template.read_text("utf-8"))
         )
         messages |= {join_key(*call) for call in calls}
-    for module in (settings.ASSET_DIR / "surveys" / "respond").glob("*.py"):
+    for module in (settings.ASSET_DIR / "surveys").rglob("*.py"):
         for node in ast.walk(ast.parse(module.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "_":
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("_", "gettext"):
                 messages.add(node.args[0].value)
     return messages
 
