@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from analytics.checklist import find_audience
 from analytics.holdouts import read_holdout
 from analytics.planner import WIDEST_SHARE
+from analytics.publishing.ledger import CAP
 from analytics.stats.planning import find_margin
 from surveys.counting import count_received
 from surveys.models import Survey
@@ -40,6 +41,7 @@ def write_methods(survey: Survey, k: int | None = None) -> str:
         "plan": list_plan(survey),
         "holdout": survey.holdout and survey.final and read_holdout(survey),
         "k": k,
+        "cap": CAP,
         "epsilons": [
             (label, epsilon, k * epsilon)
             for label, epsilon, shown in (

@@ -64,11 +64,10 @@ class PublicationView(OwnerView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Publish a final survey's report, or change its tables. 201 means a new link."""
-        survey, asked = self.get_survey(), PublishSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        tables, questions = asked.validated_data.get("tables"), survey.get_questions()
+        survey, asked = self.get_survey(), self.read(PublishSerializer)
+        tables, questions = asked.get("tables"), survey.get_questions()
         specs = tables and [TableSpec.from_json(table, questions) for table in tables]
-        new = publications.publish_report(survey, self.user, specs, asked.validated_data["epsilon"])
+        new = publications.publish_report(survey, self.user, specs, asked["epsilon"])
         publications.wait_for_noise(survey)
         status = publications.read_publication(survey)
         return Response(PublicationSerializer(status).data, status=201 if new else 200)

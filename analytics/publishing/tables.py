@@ -50,7 +50,7 @@ class TableSpec:
         if self.question:
             return describe_spec(Spec(Kind.BREAKDOWN, self.question, by=self.by), questions)
         by = find_questions(questions, self.by, BACKGROUND)
-        return f"Who answered, by {' and '.join(f'“{question.text}”' for question in by)}"
+        return f"Respondents by {' and '.join(f'“{question.text}”' for question in by)}"
 
 
 def list_breakdowns(

@@ -50,7 +50,7 @@ def make_share_sections(report: Report) -> list[ShareSection]:
 
 
 def make_table_sections(report: Report, question: str | None = None) -> list[TableSection]:
-    """The breakdowns of one private question or, with none, the counts of who answered."""
+    """The breakdowns of one private question or, with none, the counts of respondents."""
     return [_make_section(table) for table in report.tables if table.question == question]
 
 
@@ -66,7 +66,9 @@ def _make_section(table: Table) -> TableSection:
 
 
 def _label(row: Row) -> str:
-    return ", ".join("(skipped)" if choice is None else choice for choice in row.choices)
+    label = ", ".join("(skipped)" if choice is None else choice for choice in row.choices)
+    # Unless it is isolated, a right-to-left label pulls the figures beside it out of order.
+    return label if label.isascii() else f"\u2068{label}\u2069"
 
 
 def _show_shares(shown: Sequence[tuple[str, Row]]) -> tuple[str, str]:

@@ -20,7 +20,7 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
-def test_an_owner_plans_collects_explores_checks_and_ends_the_holdout(page, instance):
+def test_an_owner_plans_collects_explores_checks_publishes_and_withdraws(browser, page, instance):
     slug = instance.api.post("surveys/", json={"title": "Habits", "questions": STUDY}).json()[
         "slug"
     ]
@@ -64,10 +64,34 @@ def test_an_owner_plans_collects_explores_checks_and_ends_the_holdout(page, inst
         "agrees.", timeout=WORKER_MS
     )  # Or, by its noise, "disagrees."
 
-    choose(page, "All analyses")
+    choose(page, "Publish")
+    expect(page.get_by_text("once you have ended the holdout")).to_be_visible()
+    choose(page, "Analyses")
     choose(page, "End the holdout")
     press(page, "End the holdout for good")
     expect(page.get_by_text("The holdout ended on")).to_be_visible()
+
+    choose(page, "Publish")
+    page.get_by_role("checkbox", name="?” by “Your team”").check()
+    page.get_by_label("Privacy to spend").fill("2")
+    press(page, "Review")
+    press(page, "Publish the report")
+    expect(page.locator("#ledger")).to_contain_text("ε = 2.00 of 3 is spent.")
+    with browser.new_page() as reader:
+        reader.goto(page.locator("#report-link").inner_text())
+        expect(reader.get_by_text("The ranges include")).to_have_count(4, timeout=WORKER_MS)
+        breakdowns = reader.locator("#result-tabs .table")
+        expect(breakdowns.filter(has_text="Your level")).to_contain_text("Planned")
+        expect(breakdowns.filter(has_text="Your team")).to_contain_text("Exploratory")
+        expect(reader.locator("#plan")).to_contain_text("Seniors prefer tabs.")
+        expect(reader.locator("#plan")).to_contain_text(digest)
+        assert reader.context.cookies() == []
+
+        choose(page, "Withdraw")
+        press(page, "Withdraw the report")
+        expect(page.locator("#ledger")).to_contain_text("ε = 2.00 of 3 is spent.")
+        assert reader.reload().status == 404
+        expect(reader.get_by_text("There is no report at this link")).to_be_visible()
     assert "Traceback" not in instance.log
 
 
