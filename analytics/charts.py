@@ -39,14 +39,11 @@ SHARES = Axis()
 CORRELATIONS = Axis(-1, 1, ("−1", "−0.5", "0", "0.5", "1"), mark=0)
 
 
-def draw_intervals(
-    bars: Sequence[Bar], description: str, axis: Axis = SHARES, width: str = "100%"
-) -> SafeString:
+def draw_intervals(bars: Sequence[Bar], description: str, axis: Axis = SHARES) -> SafeString:
     row = 48 if any(bar.label for bar in bars) else 24
     step = (axis.high - axis.low) / (len(axis.labels) - 1)
     context = {
         "description": description,
-        "width": width,
         "height": row * len(bars) + 24,
         "axis": row * len(bars),
         "left": f"{_MARGIN}%",

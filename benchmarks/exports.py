@@ -26,8 +26,12 @@ SURVEYS = {
 FILES = ("rows.csv", "rows.json", "replication.zip")
 
 
+def read_cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
 def download(instance, address):
-    """Seconds, the file's size, and the most that the server's memory grew."""
+    """Seconds, the server's CPU seconds, the file's size and the server's extra memory."""
     server = psutil.Process(instance.process.pid).children(recursive=True)
     done, samples = threading.Event(), []
 
@@ -36,13 +40,13 @@ def download(instance, address):
             samples.append(sum(process.memory_info().rss for process in server))
 
     (watcher := threading.Thread(target=watch)).start()
-    start = time.perf_counter()
+    cpu, start = read_cpu_seconds(server), time.perf_counter()
     with instance.api.stream("GET", address) as response:
         size = sum(map(len, response.raise_for_status().iter_raw()))
     seconds = time.perf_counter() - start
     done.set()
     watcher.join()
-    return seconds, size, max(samples) - samples[0]
+    return seconds, read_cpu_seconds(server) - cpu, size, max(samples) - samples[0]
 
 
 def main():
@@ -60,11 +64,11 @@ def main():
                 instance.start()
                 try:
                     instance.results(slug)
-                    seconds, size, memory = download(instance, f"surveys/{slug}/{name}")
+                    seconds, cpu, size, memory = download(instance, f"surveys/{slug}/{name}")
                 finally:
                     instance.stop()
             print(
-                f"  {name:<16}{seconds:5.1f} s {size / 1e6:5.0f} MB sent"
+                f"  {name:<16}{seconds:5.1f} s {cpu:5.1f} s of CPU {size / 1e6:5.0f} MB sent"
                 f"{memory / 1e6:5.0f} MB of extra memory"
             )
 

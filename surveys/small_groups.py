@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from surveys.patterns import Patterns
+from surveys.patterns import Patterns, as_keys
 from surveys.questions import Question
 from surveys.submissions import SKIP
 
@@ -24,21 +24,33 @@ def hide_small_groups(
     """Blank what fewer than `min_group` people share. A blanked answer looks like a skipped one."""
     if patterns.total < min_group:
         return Patterns.from_ballots([], len(questions))
-    codes, counts = patterns.codes.copy(), patterns.counts
     private = np.array([question.private for question in questions])
     # Answers in that many distinct patterns are enough, so few columns need an exact count.
-    distinct = (codes != SKIP).sum(axis=0, dtype=np.int32)
-    for column in np.flatnonzero(private & (distinct < min_group)).tolist():
-        if patterns.count_answers(column)[0] < min_group:
-            codes[:, column] = SKIP
-    if not private.all():
-        codes[:, ~private] = blank_rare_combinations(codes[:, ~private], counts, min_group)
-    changed = (codes != patterns.codes).any(axis=1)
-    if not changed.any():
+    distinct = (patterns.codes != SKIP).sum(axis=0, dtype=np.int32)
+    sparse = [
+        column
+        for column in np.flatnonzero(private & (distinct < min_group)).tolist()
+        if patterns.count_answers(column)[0] < min_group
+    ]
+    background = patterns.codes[:, ~private]
+    if background.size:
+        background = blank_rare_combinations(background, patterns.counts, min_group)
+    if not sparse and np.array_equal(background, patterns.codes[:, ~private]):
         return patterns
+    codes = patterns.codes.copy()
+    codes[:, sparse], codes[:, ~private] = SKIP, background
+    del background
     # Sorting again matters: a row's old place would tell what was blanked.
-    untouched = Patterns(codes[~changed], counts[~changed])
-    return untouched.add(Patterns.from_rows(codes[changed], counts[changed]))
+    return _sort_in_place(codes, patterns.counts)
+
+
+def _sort_in_place(codes: Codes, counts: Numbers) -> Patterns:
+    """As `Patterns.from_rows`, without its copies, and quicker for rows that are nearly sorted."""
+    keys = as_keys(codes)
+    counts = counts[keys.argsort(kind="stable")]
+    keys.sort(kind="stable")
+    firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+    return Patterns(codes[firsts], np.add.reduceat(counts, firsts))
 
 
 def blank_rare_combinations(background: Codes, counts: Numbers, min_group: int) -> Codes:

@@ -95,8 +95,8 @@ class Chart:
     bars: Sequence[Bar]
     axis: Axis = SHARES
 
-    def draw(self, width: str = "100%") -> SafeString:
-        return draw_intervals(self.bars, self.title, self.axis, width)
+    def draw(self) -> SafeString:
+        return draw_intervals(self.bars, self.title, self.axis)
 
 
 @dataclass(frozen=True)
