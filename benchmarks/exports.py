@@ -21,7 +21,7 @@ ROWS = 1_000_000
 SURVEYS = {
     "40 private": (40, ()),
     "37 private, 3 background": (37, (5, 8, 50)),
-    "28 private, 12 background, every row blanked": (28, (10,) * 12),
+    "28 private, 12 background, every row partly blanked": (28, (10,) * 12),
 }
 FILES = ("rows.csv", "rows.json", "replication.zip")
 

@@ -83,7 +83,7 @@ class Replication(FileView):
 
 
 class AnalysisFile(FileView):
-    def read(self) -> tuple[Survey, AnalysisResult]:
+    def get_analysis(self) -> tuple[Survey, AnalysisResult]:
         survey = self.get_survey()
         return survey, read_analysis(survey, self.user, self.kwargs["number"])
 
@@ -92,18 +92,18 @@ class AnalysisCsv(AnalysisFile):
     @extend_schema(responses=_answer_with(".csv"))
     def get(self, request: Request, slug: str, number: int, table: int) -> HttpResponseBase:
         """One of an analysis's tables, counted from 1. 409 until it is done."""
-        return files.send_analysis_csv(*self.read(), table)
+        return files.send_analysis_csv(*self.get_analysis(), table)
 
 
 class AnalysisXlsx(AnalysisFile):
     @extend_schema(responses=_answer_with(".xlsx"))
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
         """An analysis's findings, and a sheet for each of its tables."""
-        return files.send_analysis_xlsx(*self.read())
+        return files.send_analysis_xlsx(*self.get_analysis())
 
 
 class AnalysisSvg(AnalysisFile):
     @extend_schema(responses=_answer_with(".svg"))
     def get(self, request: Request, slug: str, number: int) -> HttpResponseBase:
         """An analysis's findings and charts."""
-        return files.send_analysis_svg(*self.read())
+        return files.send_analysis_svg(*self.get_analysis())

@@ -1,5 +1,7 @@
 """A stored analysis as tables and a chart, with the words that must travel with them."""
 
+from collections.abc import Sequence
+
 from django.http import Http404
 
 from analytics.analyses import AnalysisResult
@@ -30,7 +32,7 @@ def write_tables(survey: Survey, analysis: AnalysisResult) -> bytes:
     summary = _summarize(survey, analysis)
     # Excel allows a sheet's name 31 characters, which is too few for the titles.
     tables = {f"Table {number}": table for number, table in enumerate(summary.tables, 1)}
-    about: list[list[Cell]] = [
+    about: list[Sequence[Cell]] = [
         ["Analysis", analysis.title],
         ["Status", _describe_status(analysis)],
         *([["Hypothesis", analysis.hypothesis]] if analysis.hypothesis else []),

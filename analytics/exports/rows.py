@@ -135,7 +135,7 @@ def write_rows_workbook(survey: Survey, rows: Rows) -> bytes:
             "too_many_rows",
             f"An Excel file of rows holds at most {MAX_WORKBOOK_CELLS:,} cells. Take the CSV.",
         )
-    about: list[list[Cell]] = [
+    about: list[Sequence[Cell]] = [
         *([sentence] for sentence in NOTICE.replace(". ", ".\n").splitlines()),
         [],
         *describe_survey(survey),
