@@ -1,0 +1,132 @@
+"""Every route of the admin and the API, against every kind of caller."""
+
+import re
+
+import pytest
+from django.contrib.admindocs.views import simplify_regex
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import get_resolver
+
+from surveys.api_tokens import create_token
+from surveys.sharing import share_survey
+from tests.helpers import PASSWORD
+from tests.team.furnished import make_finished_survey
+from tests.team.routes import (
+    ADMINISTRATOR,
+    ANYONE,
+    COLLEAGUE,
+    EDITOR,
+    NOBODY,
+    OWNER,
+    ROUTES,
+    VIEWER,
+)
+
+# These have no login, and tests of their own.
+FOR_THE_PUBLIC = ("s/", "r/", "healthz")
+SURVEY_ROLES = {VIEWER, EDITOR, OWNER}
+MAY = {
+    "anonymous": set(),
+    "outsider": {COLLEAGUE},
+    "administrator": {COLLEAGUE, ADMINISTRATOR},
+    "viewer": {COLLEAGUE, VIEWER},
+    "editor": {COLLEAGUE, VIEWER, EDITOR},
+    "owner": {COLLEAGUE, *SURVEY_ROLES},
+    "read-only token": {COLLEAGUE, ADMINISTRATOR, *SURVEY_ROLES},
+}
+FORM = {"finding": 0}
+WRITES = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
+
+
+def list_routes(patterns, prefix=""):
+    for entry in patterns:
+        route = prefix + simplify_regex(str(entry.pattern))[1:]
+        if hasattr(entry, "url_patterns"):
+            yield from list_routes(entry.url_patterns, route)
+        elif route and not route.startswith(FOR_THE_PUBLIC):
+            view = getattr(entry.callback, "cls", None)
+            methods = set(view().allowed_methods) - {"OPTIONS"} if view else {"GET", "POST"}
+            yield re.sub(r"<\w+:", "<", route).replace("<object_id>", "<pk>"), methods
+
+
+def test_every_route_and_method_has_a_row():
+    assert dict(list_routes(get_resolver().url_patterns)) == {
+        route: set(rule) for route, rule in ROUTES.items()
+    }
+
+
+def expect(caller, route, method, least):
+    api = route.startswith("api/")
+    if least == ANYONE:
+        return {"allowed", 405}
+    if caller == "anonymous" or (caller == "read-only token" and not api):
+        return {401 if api else "login"}
+    if least == NOBODY:
+        return {403, 404, 405}
+    if caller == "read-only token" and method != "GET":
+        return {403}
+    if least in MAY[caller]:
+        return {"allowed", 405}
+    return {404 if least in SURVEY_ROLES and VIEWER not in MAY[caller] else 403}
+
+
+def judge(response, queries):
+    """A request that is let in may still be faulty, or come at the wrong time."""
+    if "/admin/login/" in response.get("Location", ""):
+        verdict = "login"
+    elif response.status_code in (401, 403, 404, 405) or response.status_code >= 500:
+        verdict = response.status_code
+    else:
+        return "allowed"
+    return "refused, yet wrote" if any(WRITES.match(q["sql"]) for q in queries) else verdict
+
+
+@pytest.mark.parametrize("caller", MAY)
+def test_each_caller_gets_as_far_as_the_table_says(caller, make_survey, owner, monkeypatch):
+    monkeypatch.setattr("surveys.scrubbing.scrub_files", lambda: True)  # Not within a transaction.
+    survey, analysis, check = make_finished_survey(make_survey)
+    users = {"owner": owner, "read-only token": owner}
+    for name in ("outsider", "administrator", "viewer", "editor", "teammate"):
+        users[name] = User.objects.create_user(name, password=PASSWORD, is_staff=True)
+    for name, role in (("viewer", VIEWER), ("editor", EDITOR), ("teammate", VIEWER)):
+        share_survey(survey, owner, name, role)
+    user, token = users.get(caller), ""
+    if user:
+        User.objects.filter(pk=user.pk).update(is_superuser=ADMINISTRATOR in MAY[caller])
+        token = create_token(user, "test", read_only=caller == "read-only token")
+    values = {
+        **{"slug": survey.slug, "pk": survey.pk, "username": "teammate", "kind": "breakdown"},
+        **{"total": 1, "prefix": token[:8] or "none", "app_label": "surveys", "url": "auth/user/"},
+        "content_type_id": ContentType.objects.get_for_model(survey).pk,
+    }
+
+    client = Client(raise_request_exception=False)
+
+    def call(route, method):
+        values["number"] = check.pk if "checks/" in route else analysis.pk
+        path = "/" + re.sub(r"<(\w+)>", lambda name: str(values[name[1]]), route)
+        client.cookies.clear()
+        client.defaults.clear()
+        if user and caller != "read-only token" and route.startswith("admin/"):
+            client.force_login(user)
+        elif user:
+            client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+        with CaptureQueriesContext(connection) as queries:
+            if route.startswith("api/"):
+                response = client.generic(method, path, "{}", "application/json")
+            else:
+                response = client.get(path) if method == "GET" else client.post(path, FORM)
+        return judge(response, queries)
+
+    wrong = {}
+    for route, rule in ROUTES.items():
+        for method, least in rule.items():
+            with transaction.atomic():
+                if (verdict := call(route, method)) not in expect(caller, route, method, least):
+                    wrong[f"{method} {route}"] = verdict
+                transaction.set_rollback(True)
+    assert wrong == {}

@@ -1,0 +1,81 @@
+"""Schemathesis, against our own schema on loopback. SCHEMA_EXAMPLES=200 makes it search longer."""
+
+import os
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import CHECKS, load_all_checks
+from schemathesis.core.failures import FailureGroup
+
+from surveys.api_tokens import create_token
+from tests.team.furnished import make_finished_survey
+
+EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 10))
+# Left out: that valid input is accepted, since a schema cannot say that a key must be a question's.
+CHECKED = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+]
+
+
+def destroys(operation):
+    method, path = operation.method.lower(), operation.path
+    return method == "delete" or path.endswith(("open/", "close/", "end/")), -len(path)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
+    live_server, make_draft, make_survey, owner, outsider
+):
+    owner.is_superuser = True
+    owner.save()
+    finished, analysis, check = make_finished_survey(make_survey)
+    real = {
+        "slug": [finished.slug, make_draft().slug, make_survey(access="invitation").slug],
+        "number": [analysis.pk],
+        "username": ["outsider"],
+    }
+    headers = {"Authorization": f"Bearer {create_token(owner, 'test', False)}"}
+    schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/schema/")
+    load_all_checks()
+    checks = CHECKS.get_by_names(CHECKED)
+    faults, succeeded = {}, set()
+
+    def probe(operation):
+        modes = [
+            operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode
+        ]
+
+        @settings(
+            max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+        )
+        @given(st.one_of(modes))
+        def send(case):
+            # Once with the made-up names, then with each survey that exists.
+            names = dict(case.path_parameters or {})
+            known = {name: values[0] for name, values in real.items() if name in names}
+            if "checks" in operation.path and "number" in names:
+                known["number"] = check.pk
+            slugs = [{"slug": slug} for slug in real["slug"]] if "slug" in names else [{}]
+            for path in [names, *(known | slug for slug in slugs if known)]:
+                case.path_parameters = path
+                response = case.call(headers=headers)
+                if response.status_code < 300:
+                    succeeded.add(operation.label)
+                try:
+                    case.validate_response(response, checks=checks)
+                except FailureGroup as group:
+                    faults[operation.label] = (case.body, case.query, path, group.exceptions)
+
+        send()
+
+    operations = sorted((result.ok() for result in schema.get_all_operations()), key=destroys)
+    for operation in operations:
+        probe(operation)
+
+    assert faults == {}
+    assert {each.label for each in operations if each.method.lower() == "get"} <= succeeded
