@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.downloads import send_file
 from surveys.invitations.downloads import download_invitations
 from surveys.invitations.mailings import list_failures, list_progress, retry_failures
 from surveys.models import Role, Survey
@@ -55,8 +56,7 @@ def invitations_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 @survey_page(Role.EDITOR)
 def download_failures(request: HttpRequest, survey: Survey) -> HttpResponse:
     rows = [("email", "reason"), *((row.address, row.reason) for row in list_failures(survey))]
-    headers = {"Content-Disposition": f'attachment; filename="failed-{survey.slug}.csv"'}
-    return HttpResponse(write_csv(rows), content_type=CSV_TYPE, headers=headers)
+    return send_file(write_csv(rows), f"{survey.slug}-failed.csv", CSV_TYPE)
 
 
 @survey_page(Role.EDITOR)

@@ -16,7 +16,8 @@ def clean_address(text: str) -> str | None:
     """Read `ann@example.org`, `Ann <ann@example.org>` or a mailto: link, in any letter case."""
     if len(text) > 2 * _LONGEST:
         return None
-    if named := _WITH_NAME.fullmatch(text := text.strip().lower()):
+    text = text.strip().lower().replace("’", "'")  # Word processors curl the one in O'Neil.
+    if named := _WITH_NAME.fullmatch(text):
         text = named[1].strip()
     mailbox, _, domain = text.removeprefix("mailto:").rpartition("@")
     # Python's codec would turn these into the letters of somebody else's domain.

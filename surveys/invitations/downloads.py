@@ -1,15 +1,18 @@
 """New invitations as a file: a sheet for a mail merge, or slips to print and cut."""
 
+import segno
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from surveys.invitations.letters import format_closing
+from surveys.downloads import send_file
 from surveys.invitations.making import make_invitations
 from surveys.invitations.tokens import make_link
 from surveys.models import Survey
+from surveys.moments import format_moment
 from surveys.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
 
 MAX_SLIPS = 1000
@@ -31,20 +34,21 @@ def download_invitations(survey: Survey, user: User, count: int, format: str) ->
         rows = [("link", "code"), *((make_link(survey, token), token) for token in tokens)]
         content = write_csv(rows) if format == "csv" else write_xlsx({"Invitations": rows})
     content_type, ending = FORMATS[format]
-    headers = {
-        "Content-Disposition": f'attachment; filename="invitations-{survey.slug}.{ending}"',
-        "Cache-Control": "no-store",
-    }
-    return HttpResponse(content, content_type=content_type, headers=headers)
+    file = send_file(content, f"{survey.slug}-invitations.{ending}", content_type)
+    file["Cache-Control"] = "no-store"
+    return file
 
 
 def _write_slips(survey: Survey, tokens: list[str]) -> bytes:
     """One page that needs no server, so it can be printed again after a paper jam."""
-    import segno
-
     # Any mask can be scanned, and choosing the best one takes most of the time.
     codes = (segno.make_qr(make_link(survey, token), error="m", mask=0) for token in tokens)
     slips = zip(tokens, (code.svg_inline(omitsize=True) for code in codes), strict=True)
     with translation.override(survey.language):
-        context = {"survey": survey, "slips": list(slips), "closes": format_closing(survey)}
+        context = {
+            "survey": survey,
+            "slips": list(slips),
+            "site": settings.BASE_URL,
+            "closes": format_moment(survey, survey.closes_at),
+        }
         return render_to_string("invitations/slips.html", context).encode()

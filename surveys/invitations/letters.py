@@ -1,16 +1,15 @@
 """What invited people read, in the survey's language. Plain text, which can track nobody."""
 
 from dataclasses import dataclass
-from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 
 from surveys.invitations.tokens import make_link
 from surveys.models import Mailing, Survey
+from surveys.moments import format_moment
 from surveys.validators import validate_one_line
 
 MAX_SUBJECT = 250
@@ -47,13 +46,6 @@ def write_body(survey: Survey, kind: str, message: str, token: str) -> str:
             "message": message,
             "link": make_link(survey, token),
             "code": token,
-            "closes": format_closing(survey),
+            "closes": format_moment(survey, survey.closes_at),
         }
         return render_to_string("invitations/mail.txt", context).strip() + "\n"
-
-
-def format_closing(survey: Survey) -> str:
-    if survey.closes_at is None:
-        return ""
-    local = survey.closes_at.astimezone(ZoneInfo(survey.time_zone))
-    return f"{date_format(local, 'DATE_FORMAT')}, {local:%H:%M} ({survey.time_zone})"

@@ -48,6 +48,7 @@ def read_roster(survey: Survey, upload: UploadedFile) -> RosterReading:
     above = [
         _leave_out(row.number, ", ".join(row.cells), "Stands above the list.")
         for row in table.above
+        if not table.header or any("@" in cell for cell in row.cells)
     ]
     return RosterReading(reading.addresses, above + reading.left_out)
 

@@ -1,15 +1,14 @@
 """Render a respondent's page in its language, with the policy that goes with it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from zoneinfo import ZoneInfo
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
-from django.utils.formats import date_format
 
 from surveys.markup import render_markdown
 from surveys.models import Survey
+from surveys.moments import format_moment
 from surveys.respond.assets import load_assets
 from surveys.respond.documents import Document
 from surveys.respond.fields import Field
@@ -76,16 +75,9 @@ def _describe(survey: Survey) -> dict[str, object]:
         "method": METHODS[survey.design],
         "outcomes": survey.get_design().outcomes,
         "cover": measure_cover(survey),
-        "opens": _format_opening(survey),
+        "opens": format_moment(survey, survey.opens_at),
         **{name: render_markdown(getattr(survey, name)) for name in texts},
     }
-
-
-def _format_opening(survey: Survey) -> str:
-    if survey.opens_at is None:
-        return ""
-    local = survey.opens_at.astimezone(ZoneInfo(survey.time_zone))
-    return f"{date_format(local, 'DATE_FORMAT')}, {local:%H:%M} ({survey.time_zone})"
 
 
 def _link(survey: Survey, preview: bool) -> dict[str, str]:

@@ -9,18 +9,16 @@ from playwright.sync_api import expect
 
 from surveys.sharing import share_survey
 from tests.browser.owning import log_in
-from tests.browser.pictures import take_picture
 from tests.helpers import PASSWORD
 from tests.mail import make_addresses
 
 
-def inspect(page, name):
+def inspect(page):
     results = Axe().run(page, context=".tc")
     assert results.violations_count == 0, results.generate_report()
-    for size, width in (("phone", 375), ("desktop", 1280)):
+    for width in (375, 1280):
         page.set_viewport_size({"width": width, "height": 900})
         page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
-        take_picture(page, f"tour-{name}-{size}")
 
 
 def press(page, name):
@@ -32,13 +30,13 @@ def test_two_factor_login_is_turned_on_and_then_asked_for(page, live_server, own
     page.get_by_text("owner", exact=True).click()
     page.get_by_role("link", name="Two-factor login").click()
     assert page.get_by_alt_text("QR code").evaluate("image => image.decode().then(() => true)")
-    inspect(page, "enrol")
+    inspect(page)
     key = b32decode(page.locator("#secret").inner_text().replace(" ", ""))
     page.get_by_label("Your password").fill(PASSWORD)
     page.get_by_label("Code from the app").fill(f"{totp(key):06}")
     press(page, "Turn it on")
     recovery = page.locator("#codes").inner_text().split()
-    inspect(page, "recovery")
+    inspect(page)
 
     page.context.clear_cookies()
     page.goto(live_server.url)
@@ -49,7 +47,7 @@ def test_two_factor_login_is_turned_on_and_then_asked_for(page, live_server, own
         press(page, "Log in")
         if not code:
             expect(page.get_by_role("alert")).to_contain_text("two-factor code is wrong")
-            inspect(page, "login")
+            inspect(page)
     page.get_by_role("link", name="New survey").wait_for()
 
 
@@ -63,24 +61,24 @@ def test_the_pages_are_accessible_and_fit_a_phone(
     log_in(page, live_server.url, "owner")
     page.get_by_role("link", name="Team habits").click()
     page.get_by_role("link", name="Team", exact=True).click()
-    inspect(page, "team")
+    inspect(page)
     page.get_by_role("link", name="Invitations").click()
     roster = "\n".join([*make_addresses(6), "a.long.name.that.lacks.something.example.org"])
     file = {"name": "staff.csv", "mimeType": "text/csv", "buffer": roster.encode()}
     page.get_by_label("List of addresses").set_input_files(file)
     press(page, "Check the list")
-    inspect(page, "roster")
+    inspect(page)
     press(page, "Send 6 invitations")
     page.wait_for_url(re.compile("invitations/$"))
-    inspect(page, "invitations")
+    inspect(page)
 
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("What is it for?").fill("R script")
     press(page, "Make the token")
-    inspect(page, "tokens")
+    inspect(page)
     page.get_by_role("link", name="Colleagues").click()
-    inspect(page, "colleagues")
+    inspect(page)
     page.get_by_role("link", name="outsider").click()
-    inspect(page, "colleague")
+    inspect(page)
     press(page, "Reset the password")
-    inspect(page, "password")
+    inspect(page)

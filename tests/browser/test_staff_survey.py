@@ -60,7 +60,7 @@ def write_and_open(page):
 def invite_by_mail(page):
     file = {"name": "staff.xlsx", "mimeType": "", "buffer": write_xlsx({"Staff": ROSTER})}
     page.get_by_label("List of addresses").set_input_files(file)
-    take_picture(page, "staff-invite")
+    take_picture(page.locator("form", has_text="Invite by mail"), "staff-invite")
     page.get_by_role("button", name="Check the list").click()
     expect(page.get_by_text("400 addresses found")).to_be_visible()
     expect(page.locator("#left-out td:last-child")).to_have_text(

@@ -39,7 +39,9 @@ def read(api, routes):
     ids=["clean", "excel", "bare", "utf-16", "names", "workbook"],
 )
 def test_a_roster_as_people_save_it_gives_the_same_addresses(read, content):
-    assert read(content).json()["addresses"] == ADDRESSES
+    reading = read(content).json()
+    assert reading["addresses"] == ADDRESSES
+    assert [row["text"] for row in reading["left_out"]] in ([], ["Who, Contact"])
 
 
 def test_every_row_that_gets_no_mail_is_listed_with_its_cause(read, api, routes, mail_server):
@@ -128,7 +130,7 @@ def test_a_file_that_cannot_be_used_is_refused_with_its_cause(read, make, status
 @pytest.mark.parametrize(
     ("text", "address"),
     [
-        ("o'neil+x@example.org", "o'neil+x@example.org"),
+        ("O’Neil+x@example.org", "o'neil+x@example.org"),
         ("a@bücher.example", "a@xn--bcher-kva.example"),
         ("a@straße.example", None),
         ("jürgen@example.org", None),

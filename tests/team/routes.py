@@ -12,6 +12,11 @@ READ = {"GET": VIEWER}
 WRITE = {"POST": EDITOR}
 PAGE = READ | WRITE
 
+_DOWNLOADS = (
+    *("results.csv", "results.xlsx", "results.svg", "results/<key>.svg", "replication.zip"),
+    *("rows.csv", "rows.json", "rows.xlsx", "analyses/<number>/chart.svg"),
+    *("analyses/<number>/tables.xlsx", "analyses/<number>/tables/<table>.csv"),
+)
 _SURVEY_API = {
     "": {**READ, "PATCH": EDITOR, "DELETE": OWNER},
     "open/": WRITE,
@@ -33,8 +38,7 @@ _SURVEY_API = {
     "team/<username>/": {"PUT": OWNER, "DELETE": OWNER},
     "audit/": READ,
     "results/": READ,
-    "rows.csv": READ,
-    "rows.json": READ,
+    **dict.fromkeys(_DOWNLOADS, READ),
     "analyses/": READ | WRITE,
     "analyses/<number>/": {**READ, "DELETE": EDITOR},
     "publication/": {**READ, **WRITE, "DELETE": EDITOR},
@@ -77,6 +81,10 @@ _SURVEY_PAGES = {
     "invitations/retry/": EDITOR,
     "team/": {**READ, "POST": OWNER},
     "results/": PAGE,
+    "export/": PAGE,
+    "export/results.json": PAGE,
+    "export/analyses/<number>/analysis.json": PAGE,
+    **{f"export/{file}": PAGE for file in _DOWNLOADS},
     "publish/": PAGE,
     "publish/withdraw/": PAGE,
     "analyses/": PAGE,

@@ -1,6 +1,7 @@
 """Schemathesis, against our own schema on loopback. SCHEMA_EXAMPLES=200 makes it search longer."""
 
 import os
+from pprint import pformat
 
 import pytest
 import schemathesis
@@ -34,16 +35,21 @@ def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
     owner.is_superuser = True
     owner.save()
     finished, analysis, check = make_finished_survey(make_survey)
-    real = {
-        "slug": [finished.slug, make_draft().slug, make_survey(access="invitation").slug],
-        "number": [analysis.pk],
-        "username": ["outsider"],
-    }
+    slugs = [finished.slug, make_draft().slug, make_survey(access="invitation").slug]
     headers = {"Authorization": f"Bearer {create_token(owner, 'test', False)}"}
     schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/schema/")
     load_all_checks()
     checks = CHECKS.get_by_names(CHECKED)
     faults, succeeded = {}, set()
+
+    def list_real_paths(operation):
+        """Made-up names find nothing, so each request is also sent for things that exist."""
+        number = check.pk if "checks" in operation.path else analysis.pk
+        real = {"number": number, "username": "outsider", "key": "tabs", "table": 1}
+        real = {name: value for name, value in real.items() if f"{{{name}}}" in operation.path}
+        if "{slug}" in operation.path:
+            return [{**real, "slug": slug} for slug in slugs]
+        return [real] if real else []
 
     def probe(operation):
         modes = [
@@ -55,13 +61,7 @@ def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
         )
         @given(st.one_of(modes))
         def send(case):
-            # Once with the made-up names, then with each survey that exists.
-            names = dict(case.path_parameters or {})
-            known = {name: values[0] for name, values in real.items() if name in names}
-            if "checks" in operation.path and "number" in names:
-                known["number"] = check.pk
-            slugs = [{"slug": slug} for slug in real["slug"]] if "slug" in names else [{}]
-            for path in [names, *(known | slug for slug in slugs if known)]:
+            for path in [case.path_parameters, *list_real_paths(operation)]:
                 case.path_parameters = path
                 response = case.call(headers=headers)
                 if response.status_code < 300:
@@ -77,5 +77,5 @@ def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
     for operation in operations:
         probe(operation)
 
-    assert faults == {}
-    assert {each.label for each in operations if each.method.lower() == "get"} <= succeeded
+    assert not faults, pformat(faults)
+    assert {each.label for each in operations if each.method.lower() == "get"} - succeeded == set()

@@ -51,7 +51,7 @@ def colleague_page(request: HttpRequest, username: str) -> HttpResponse:
         return redirect("account:colleagues")
     if request.method != "POST":
         context = {"colleague": colleague, "two_factor": has_two_factor(colleague)}
-        return render_account_page(request, "colleague", username, **context)
+        return render_account_page(request, "colleague", f"Account of {username}", **context)
     if "reset" in request.POST:
         login = colleagues.reset_password(user, colleague, "two_factor" in request.POST)
         return _show_login(request, login)
@@ -63,4 +63,4 @@ def colleague_page(request: HttpRequest, username: str) -> HttpResponse:
 
 def _show_login(request: HttpRequest, login: colleagues.Login) -> HttpResponse:
     address = f"{settings.BASE_URL}/admin/"
-    return render_account_page(request, "login", login.username, login=login, address=address)
+    return render_account_page(request, "login", "New password", login=login, address=address)

@@ -4,6 +4,7 @@ from base64 import b32encode
 from textwrap import wrap
 from typing import Any
 
+import segno
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -55,8 +56,6 @@ def two_factor_page(request: HttpRequest) -> HttpResponse:
 
 
 def _describe_secret(user: User) -> dict[str, Any]:
-    import segno
-
     device = two_factor.prepare_two_factor(user)
     return {
         "picture": segno.make_qr(device.config_url).svg_data_uri(scale=4, light="white"),
