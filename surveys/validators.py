@@ -17,9 +17,8 @@ validate_slug = RegexValidator(
     "Use lower-case letters, digits and hyphens, and start with a letter or digit.",
 )
 validate_one_line = RegexValidator(
-    r"[\x00-\x1f\x7f\x85\u2028\u2029]",
+    r"\A[^\x00-\x1f\x7f\x85\u2028\u2029]*\Z",
     "Keep this to one line, with no control characters.",
-    inverse_match=True,
 )
 
 

@@ -55,9 +55,8 @@ class Migration(migrations.Migration):
                         max_length=200,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "[\\x00-\\x1f\\x7f\\x85\\u2028\\u2029]",
+                                "\\A[^\\x00-\\x1f\\x7f\\x85\\u2028\\u2029]*\\Z",
                                 "Keep this to one line, with no control characters.",
-                                inverse_match=True,
                             )
                         ],
                     ),
@@ -164,9 +163,8 @@ class Migration(migrations.Migration):
                         max_length=100,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "[\\x00-\\x1f\\x7f\\x85\\u2028\\u2029]",
+                                "\\A[^\\x00-\\x1f\\x7f\\x85\\u2028\\u2029]*\\Z",
                                 "Keep this to one line, with no control characters.",
-                                inverse_match=True,
                             )
                         ],
                     ),

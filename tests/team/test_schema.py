@@ -69,7 +69,9 @@ def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
                 try:
                     case.validate_response(response, checks=checks)
                 except FailureGroup as group:
-                    faults[operation.label] = (case.body, case.query, path, group.exceptions)
+                    for fault in group.exceptions:
+                        cause = f"{operation.label}: {fault.title} {fault.message[:300]}"
+                        faults[cause] = (case.body, case.query, path)
 
         send()
 
