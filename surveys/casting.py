@@ -68,9 +68,10 @@ def _store(slug: str, submissions: Sequence[Submission]) -> None:
             raise _KnownId
         if box.state != State.OPEN:
             raise Refused("not_open", _NOT_OPEN[box.state], 409, state=box.state.value)
+        keys = memoryview(secrets.token_bytes(8 * len(submissions))).cast("q")
         ballots = sorted(
-            (secrets.randbits(63), box.survey_id, submission.encode_answers(box.questions))
-            for submission in submissions
+            (key, box.survey_id, submission.encode_answers(box.questions))
+            for key, submission in zip(keys, submissions, strict=True)
         )
         tokens = [submission.read_invitation() for submission in submissions]
         if box.needs_invitation:

@@ -20,7 +20,10 @@ def find_client_address(request: HttpRequest) -> str:
 
     One IPv6 customer has a whole /64 to choose from, so that counts as one address.
     """
-    address = _parse(request.META.get("REMOTE_ADDR", ""))
+    sender: str = request.META.get("REMOTE_ADDR", "")
+    if not settings.TRUSTED_PROXIES and ":" not in sender:
+        return sender
+    address = _parse(sender)
     hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
     while address and hops and any(address in proxy for proxy in settings.TRUSTED_PROXIES):
         if (earlier := _parse(hops.pop().strip())) is None:

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 from django.db import transaction
 from django.db.models import Count, OuterRef, Subquery
-from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from surveys.locks import queue_for_writing
@@ -19,8 +18,8 @@ _DELETE_BATCH = 10_000
 
 _waiting = Ballot.objects.filter(survey=OuterRef("pk")).values("survey").annotate(n=Count("*"))
 # For `Survey.objects.annotate`. One query reads both, so a count cannot come between them.
-WAITING: Combinable = Coalesce(Subquery(_waiting.values("n")), 0)
-COUNTED: Combinable = Coalesce("tally__counted", 0)
+WAITING = Coalesce(Subquery(_waiting.values("n")), 0)
+COUNTED = Coalesce("tally__counted", 0)
 RECEIVED = COUNTED + WAITING
 
 
@@ -46,7 +45,8 @@ def _fold_batch(survey: Survey) -> int:
     if not closed and survey.ballots.count() < threshold:
         return 0
     limit = max(MAX_BATCH, threshold)
-    ballots = list(survey.ballots.values_list("id", "answers")[:limit])
+    rows = survey.ballots.values_list("id", "answers")[:limit]
+    ballots = [(key, bytes(answers)) for key, answers in rows]
     closing = closed and len(ballots) < limit
     if not closing and len(ballots) < threshold:  # Another worker has just counted them.
         return 0

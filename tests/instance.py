@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 
+from surveys.releasing import find_threshold
 from tests.helpers import PASSWORD, QUESTIONS, payload
 from tests.servers import create_database, drop_database, free_port, wait_for
 
@@ -24,6 +25,11 @@ SQLITE = {"DATABASE_URL": "", "REDIS_URL": ""}
 def connect(url):
     # Loading the certificate authorities takes longer than many a test, and plain HTTP needs none.
     return httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False)
+
+
+def count_backlog(results, min_group=5):
+    """By how many the waiting ballots exceed what a count needs. Below 0, no count is due."""
+    return results["received"] - results["counted"] - find_threshold(results["counted"], min_group)
 
 
 class Instance:

@@ -3,6 +3,7 @@
 import logging
 import traceback
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
@@ -16,6 +17,7 @@ from twocoin.errors import report_outage
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 logger = logging.getLogger(__name__)
+_resolve = lru_cache(maxsize=256)(resolve)
 
 SURVEY_PREFIXES = ("/s/", "/S/")
 ANONYMOUS_PREFIXES = (*SURVEY_PREFIXES, "/r/", "/healthz")
@@ -48,7 +50,7 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
     try:
         if not request.path_info.startswith("/healthz"):  # Monitors call by any name or number.
             request.get_host()
-        view, args, kwargs = resolve(request.path_info)
+        view, args, kwargs = _resolve(request.path_info)
         response: HttpResponseBase = view(request, *args, **kwargs)
     except Http404:
         return error_response(404, "not_found", "There is nothing at this address.")

@@ -8,6 +8,7 @@ from contextlib import suppress
 import httpx
 
 from benchmarks.speed.contenders import NUMBERS, open_survey
+from tests.instance import count_backlog
 from tests.servers import wait_for
 
 # Straight into the ballot box, since a million requests would take minutes. The count is real.
@@ -24,13 +25,12 @@ for _ in range({count} // 1000):
 
 
 def time_results(instance, sizes):
-    """For each number of responses, the median milliseconds of a request for the results."""
+    """For each number of responses, the median milliseconds of a request for live results."""
     slugs = [open_survey(instance) for _ in sizes]
     for slug, count in zip(slugs, sizes, strict=True):
         instance.run("shell", "-c", _ADD_BALLOTS.format(slug=slug, count=count, width=len(NUMBERS)))
-        instance.api.post(f"surveys/{slug}/close/").raise_for_status()
-        wait_for(lambda slug=slug: instance.results(slug)["final"], seconds=600)
-        assert instance.results(slug)["counted"] == count
+        wait_for(lambda slug=slug: count_backlog(instance.results(slug)) < 0, seconds=600)
+        assert instance.results(slug)["received"] == count
     rounds = [[_time(instance.results, slug) for slug in slugs] for _ in range(200)]
     return [1000 * statistics.median(times) for times in zip(*rounds, strict=True)]
 

@@ -4,7 +4,7 @@ import time
 
 from benchmarks.speed.contenders import enter_twocoin, start_twocoin
 from benchmarks.speed.load import finish_load, measure_megabytes, start_load
-from surveys.releasing import find_threshold
+from tests.instance import count_backlog
 
 REPORTS = 10
 
@@ -21,8 +21,7 @@ def soak(stack, seconds, workers):
             excess = 0
             while time.monotonic() < start + report * seconds / REPORTS:
                 results = instance.results(slug)
-                waiting = results["received"] - results["counted"]
-                excess = max(excess, waiting - find_threshold(results["counted"], 5))
+                excess = max(excess, count_backlog(results))
                 time.sleep(0.25)
             rate = (results["received"] - received) / (seconds / REPORTS)
             received = results["received"]

@@ -1,6 +1,6 @@
 """Take a response as JSON."""
 
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse
 
 from surveys.casting import cast_ballot
 from surveys.clients import limit_submissions
@@ -9,7 +9,7 @@ from surveys.submissions import MAX_SUBMISSION_BYTES, Submission
 
 
 @limit_submissions
-def submit(request: HttpRequest, slug: str) -> JsonResponse:
+def submit(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         response = error_response(405, "method_not_allowed", "Send a response with POST.")
         response["Allow"] = "POST"
@@ -21,6 +21,5 @@ def submit(request: HttpRequest, slug: str) -> JsonResponse:
         new = cast_ballot(slug, Submission.from_json(body))
     except Refused as refusal:
         return refusal.as_response()
-    return JsonResponse(
-        {"status": "stored" if new else "already_stored"}, status=201 if new else 200
-    )
+    reply = b'{"status": "stored"}' if new else b'{"status": "already_stored"}'
+    return HttpResponse(reply, "application/json", status=201 if new else 200)

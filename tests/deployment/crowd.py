@@ -8,9 +8,8 @@ from collections import Counter
 import httpx
 
 from surveys.patterns import Patterns
-from surveys.releasing import find_threshold
 from tests.helpers import payload
-from tests.instance import connect
+from tests.instance import connect, count_backlog
 from tests.servers import wait_for
 
 BITS = 16
@@ -80,7 +79,7 @@ class Crowd:
     def check_each_counts_once(self):
         self.leave()
         if self._read_results()["state"] == "open":
-            wait_for(self._has_caught_up)
+            wait_for(lambda: count_backlog(self._read_results()) < 0)
         results = self.deployment.close_survey(self.slug)
         [(data,)] = self.deployment.query(
             "SELECT patterns FROM surveys_tally JOIN surveys_survey ON id = survey_id "
@@ -92,7 +91,3 @@ class Crowd:
         assert results["received"] == results["counted"] == len(self.acknowledged)
         assert results["questions"][0]["yes"] == sum(number & 1 for number in self.acknowledged)
         assert set(self.setbacks) <= {503, "no reply"}
-
-    def _has_caught_up(self):
-        results = self._read_results()
-        return results["received"] - results["counted"] < find_threshold(results["counted"], 5)

@@ -39,17 +39,20 @@ def test_servers_that_start_at_once_share_one_instance(deploy, production_settin
             assert sorted(reply.result().status_code for reply in replies) == [200] * 7 + [201]
 
 
-def test_connections_are_reused(production):
-    sessions = "SELECT sessions FROM pg_stat_database WHERE datname = current_database()"
+def test_web_processes_and_workers_keep_their_connections(production):
+    def list_connections(last_statement=""):
+        ours = "application_name = 'twocoin' AND datname = current_database()"
+        statement = f"SELECT pid FROM pg_stat_activity WHERE {ours} AND query ^@ '{last_statement}'"
+        return set(production.query(statement))
+
     with Crowd(production) as crowd:
         crowd.wait_for_results()
-        [(before,)] = production.query(sessions)
-        for _ in range(10):
+        web = wait_for(lambda: list_connections("COMMIT"))
+        workers = wait_for(lambda: list_connections("SELECT pg_advisory_unlock(1"))
+        for _ in range(3):
             crowd.wait_for_results()
-        [(after,)] = production.query(sessions)
 
-    # At most, the threads and worker processes that had not connected yet.
-    assert after - before <= 2 * 8 + 2 + 1
+    assert web | workers <= list_connections()
 
 
 def test_a_process_with_another_secret_key_refuses_to_start(deploy, production_settings):

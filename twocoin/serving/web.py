@@ -12,10 +12,12 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from django.core.exceptions import ImproperlyConfigured
+from granian.constants import RuntimeModes
 
 # Each thread keeps a database connection, and as many responses can share a commit.
 SERVER_OPTIONS: dict[str, Any] = {
-    "blocking_threads": 8,
+    "blocking_threads": 16,
+    "runtime_mode": RuntimeModes.st,
     "blocking_threads_idle_timeout": 600,
     # Granian counts open connections, idle ones too, and a browser holds several.
     "backpressure": 8192,

@@ -6,7 +6,7 @@ import threading
 import warnings
 
 from celery import signals
-from celery.beat import EmbeddedService
+from celery.beat import Service
 from celery.exceptions import SecurityWarning
 
 from twocoin.celery import app, check_start
@@ -30,7 +30,8 @@ def main() -> None:
         without_mingle=True,
         without_heartbeat=True,
     )
-    EmbeddedService(app, thread=True, max_interval=1, scheduler_cls=app.conf.beat_scheduler).start()
+    beat = Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=beat.start, daemon=True).start()
     worker.start()
 
 
