@@ -73,8 +73,9 @@ def _check_precision(survey: Survey) -> Iterator[ChecklistItem]:
                 " That audience is too small to learn much: chance will drown most of the signal. "
                 f"Ask at least {enough:,} people."
             )
-        elif survey.results == Survey.Results.LIVE:
-            text += " That is at closing; live results are rougher."
+        else:
+            text += " It is smaller for a share far from 50%"
+            text += ", and wider until you close." if survey.results == Survey.Results.LIVE else "."
         yield ChecklistItem("precision", text, small)
 
 

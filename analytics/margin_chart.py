@@ -48,4 +48,4 @@ def draw_margins(share: float, forecasts: Sequence[Forecast]) -> SafeString:
 def _round_up(value: float) -> float:
     """To a number that reads well on an axis."""
     unit = 10.0 ** math.floor(math.log10(value))
-    return next(step * unit for step in (1, 1.5, 2, 2.5, 5, 10) if step * unit >= value)
+    return next(step * unit for step in (1, 1.5, 2, 2.5, 3, 4, 5, 10) if step * unit >= value)

@@ -4,7 +4,7 @@ import re
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from analytics.checklist import find_audience
@@ -62,4 +62,4 @@ def write_methods(survey: Survey, k: int | None = None) -> str:
 
 
 def render_methods(survey: Survey, k: int | None = None) -> SafeString:
-    return mark_safe(_markdown.render(write_methods(survey, k)))
+    return SafeString(_markdown.render(write_methods(survey, k)))

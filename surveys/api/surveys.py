@@ -76,9 +76,7 @@ class CopySurvey(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
         """Make a draft of your own from the survey, or its next wave."""
         survey = self.get_survey(Role.VIEWER)
-        options = CopySerializer(data=request.data)
-        options.is_valid(raise_exception=True)
-        if options.validated_data["next_wave"]:
+        if self.read(CopySerializer)["next_wave"]:
             copy = start_next_wave(self.get_survey(Role.EDITOR), self.user)
         else:
             copy = copy_survey(survey, self.user)

@@ -41,9 +41,7 @@ class ImportView(OwnerView):
     )
     def post(self, request: Request) -> Response:
         """Read questions from text or a file, and save all of them or none."""
-        serializer = ImportSerializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        given = serializer.validated_data
+        given = self.read(ImportSerializer)
         draft = (
             get_survey(self.user, Role.EDITOR, slug=given["survey"])
             if given.get("survey")

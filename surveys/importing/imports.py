@@ -31,7 +31,7 @@ class Preview:
     notes: list[str]
 
 
-def read_source(text: str = "", file: UploadedFile | None = None) -> Source:
+def read_source(text: str = "", file: "UploadedFile[bytes] | None" = None) -> Source:
     if bool(text.strip()) == (file is not None):
         raise ValidationError("Either paste questions or choose a file, but not both.")
     if file is None:

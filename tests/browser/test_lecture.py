@@ -59,7 +59,7 @@ def measure_band(screen):
 
 
 def test_a_lecturer_pastes_questions_projects_the_code_and_reveals_the_results(browser, page, hall):
-    chance = random.Random(3)
+    chance = random.Random(41)
     log_in(page, hall.url)
     paste_and_open(page)
     with page.expect_popup() as popup:

@@ -20,6 +20,7 @@ ROWS = [
     ["greek", "Έχετε αντιγράψει ποτέ", "no", ""],
     ["year", "Your year", "", "First|Second"],
 ]
+PLAN = [{"kind": "breakdown", "question": "tabs", "by": "team"}]
 READ = [
     {"key": "late", "text": "Were you late, even once?", "kind": "private", "required": True},
     {"key": "greek", "text": "Έχετε αντιγράψει ποτέ", "kind": "private", "required": False},
@@ -148,7 +149,14 @@ def test_a_fault_is_named_with_its_row_and_nothing_is_saved(api, make_draft, dat
 
 
 def test_an_exported_definition_imports_as_the_same_survey(api, owner_client, make_survey):
-    survey = make_survey(design="die", min_group=9, consent="Ναι", closes_at="2100-01-01T00:00Z")
+    survey = make_survey(
+        design="die",
+        holdout=True,
+        plan=PLAN,
+        min_group=9,
+        consent="Ναι",
+        closes_at="2100-01-01T00:00Z",
+    )
     file = owner_client.get(reverse("survey:definition", args=[survey.pk])).content
     assert file == api.get(f"/api/v1/surveys/{survey.slug}/definition.json").content
     imported = Survey.objects.get(slug=upload(api, file, "a.json").json()["survey"]["slug"])
