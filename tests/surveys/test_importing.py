@@ -20,7 +20,7 @@ ROWS = [
     ["greek", "Έχετε αντιγράψει ποτέ", "no", ""],
     ["year", "Your year", "", "First|Second"],
 ]
-PLAN = [{"kind": "breakdown", "question": "tabs", "by": "team"}]
+PLAN = [{"kind": "breakdown", "question": "tabs", "by": ["team"]}]
 READ = [
     {"key": "late", "text": "Were you late, even once?", "kind": "private", "required": True},
     {"key": "greek", "text": "Έχετε αντιγράψει ποτέ", "kind": "private", "required": False},
