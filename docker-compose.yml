@@ -22,6 +22,7 @@ x-twocoin: &twocoin
     TWOCOIN_SUBMIT_LIMIT: ${TWOCOIN_SUBMIT_LIMIT:-}
     TWOCOIN_TRUSTED_PROXIES: ${TWOCOIN_TRUSTED_PROXIES:-}
     EMAIL_URL: ${EMAIL_URL:-}
+    TWOCOIN_MAIL_FROM: ${TWOCOIN_MAIL_FROM:-}
 
 x-background: &background
   <<: *twocoin

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.instance import wait_for
@@ -17,3 +19,14 @@ def test_a_served_survey_goes_from_responses_to_estimates(instance):
     assert tabs["interval"] == pytest.approx([0.041427, 0.398619], abs=1e-6)
     assert copied["n"] is None
     assert "Traceback" not in instance.log
+
+
+def test_pages_come_with_their_templates_files_and_translations(instance):
+    survey = instance.http.get(f"/s/{instance.open_survey(language='de')}/").raise_for_status()
+    login = instance.http.get("/admin/login/").raise_for_status()
+
+    assert "Senden" in survey.text
+    for page in (survey, login):
+        files = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', page.text)
+        assert files
+        assert {instance.http.get(file).status_code for file in files} == {200}

@@ -1,0 +1,52 @@
+"""The two races that promise 4 rests on, each forced at its worst moment."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+from django.db import connection
+
+from surveys import casting, counting
+from surveys.models import Ballot, Survey, Tally
+from surveys.patterns import Patterns
+from tests.helpers import cast, finish
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_closing_waits_for_a_cast_that_has_found_the_survey_open(survey, monkeypatch):
+    def close():
+        try:
+            finish(Survey.objects.get())
+        finally:
+            connection.close()
+
+    def find_then_close(*arguments):
+        box = find(*arguments)
+        closings.append(pool.submit(close))
+        wait(closings, timeout=2)  # Without the lock, time enough to count and scrub.
+        return box
+
+    find, closings = casting._find_ballot_box, []
+    monkeypatch.setattr(casting, "_find_ballot_box", find_then_close)
+    with ThreadPoolExecutor(1) as pool:
+        cast(survey, {"tabs": 1})
+
+    closings[0].result()
+    assert Tally.objects.get().counted == 1
+    assert not Ballot.objects.exists()
+
+
+def test_a_count_that_another_worker_overtook_is_dropped(survey, monkeypatch):
+    def overtake(*arguments):
+        monkeypatch.undo()
+        cast(survey, {"tabs": 0}, times=20)
+        assert counting.count_ballots(survey) == 35
+        return counting._release_counts(*arguments)
+
+    cast(survey, {"tabs": 1}, times=20)
+    monkeypatch.setattr(counting, "_release_counts", overtake)
+
+    assert counting.count_ballots(survey) == 0
+
+    finish(survey)
+    assert Patterns.from_bytes(Tally.objects.get().patterns).count_answers(0) == (40, 20)
