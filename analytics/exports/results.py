@@ -1,6 +1,6 @@
 """A survey's overall results as a table, a workbook and a chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.http import Http404
@@ -37,7 +37,7 @@ def tabulate_results(results: Results) -> Iterator[list[Cell]]:
 
 
 def write_workbook(survey: Survey, results: Results) -> bytes:
-    about: list[list[Cell]] = [
+    about: list[Sequence[Cell]] = [
         *describe_survey(survey),
         ["Results", "Final" if results.final else "Not final"],
         ["Responses received", results.received],

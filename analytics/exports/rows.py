@@ -140,7 +140,7 @@ def write_rows_workbook(survey: Survey, rows: Rows) -> bytes:
         [],
         *describe_survey(survey),
         ["Rows", "Everyone" if rows.heading.sample == "everyone" else "The exploration half"],
-        *([f"Not shown: {text}", count] for text, count in rows.list_gaps()),
+        *((f"Not shown: {text}", count) for text, count in rows.list_gaps()),
         [],
         *([question.key, question.text] for question in rows.questions),
     ]
