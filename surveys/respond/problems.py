@@ -2,19 +2,24 @@
 
 import re
 
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, HttpResponseRedirect
 from django.utils import translation
 
+from surveys.errors import error_response
 from surveys.models.survey import LANGUAGES
 from surveys.respond.lookup import recall_survey
 from surveys.respond.own_coins import read_form
 from surveys.respond.rendering import render_page
 
-# As typed from a projector or cut from a sentence: any case, no final slash, a full stop.
-_TYPED_LINK = re.compile(r"/s/+([a-z0-9-]+)(/own-coins|/check)?[/\s.,;)>]*")
+# As typed from a projector or cut from a sentence: any case, no final slash, punctuation.
+_TYPED_LINK = re.compile(r"/s/+([a-z0-9-]+)(/own-coins|/check)?\W*")
 
 
 def explain_problem(request: HttpRequest, error: HttpResponseBase) -> HttpResponseBase:
+    if isinstance(error, HttpResponseNotAllowed):  # Django's own has no body.
+        refusal = error_response(405, "method_not_allowed", f"This address takes {error['Allow']}.")
+        refusal["Allow"] = error["Allow"]
+        return refusal
     path = request.path_info
     posted = request.method == "POST" and path.endswith("/own-coins/")
     is_page = posted or (request.method in ("GET", "HEAD") and not path.endswith("/submit"))

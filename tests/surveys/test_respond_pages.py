@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from django.db import OperationalError
@@ -15,6 +16,8 @@ from surveys.editing import delete_survey, edit_survey
 from surveys.lifecycle import close_survey, open_survey, pause_survey
 from surveys.markup import render_markdown
 from tests.helpers import payload
+
+ROOT = Path(__file__).parents[2]
 
 
 def read(client, survey):
@@ -115,26 +118,47 @@ def test_every_script_and_its_imports_carry_the_hash_of_what_is_served(client, s
     assert client.get("/s/_/0123456789/randomizer.js").status_code == 404
 
 
-def test_the_manuals_command_tells_a_release_from_an_altered_copy(
-    live_server, survey, settings, tmp_path
-):
-    manual = (settings.ASSET_DIR / "docs" / "survey-page.md").read_text()
-    program = re.search(r"<<'END'\n(.*?)\nEND", manual, re.S)[1]
+def run_manuals_command(address, folder=ROOT):
+    program = re.search(r"<<'END'\n(.*?)\nEND", (ROOT / "docs/survey-page.md").read_text(), re.S)[1]
+    command = [sys.executable, "-c", program, address]
+    return subprocess.check_output(command, cwd=folder, text=True).splitlines()
+
+
+def test_the_manuals_command_tells_a_release_from_an_altered_copy(live_server, survey, tmp_path):
     altered = tmp_path / "static" / "respond"
     altered.mkdir(parents=True)
-    for script in (settings.ASSET_DIR / "static" / "respond").glob("*.js"):
+    for script in (ROOT / "static" / "respond").glob("*.js"):
         (altered / script.name).write_bytes(script.read_bytes().replace(b"YES = 1", b"YES = 0"))
+    address = f"{live_server.url}/s/{survey.slug}/"
 
-    def check(folder):
-        command = [sys.executable, "-c", program, f"{live_server.url}/s/{survey.slug}/"]
-        return subprocess.check_output(command, cwd=folder, text=True).splitlines()
-
-    assert {line.split()[0] for line in check(settings.ASSET_DIR)} == {"same"}
-    [differing] = [line for line in check(tmp_path) if line.startswith("DIFFERS")]
+    assert {line.split()[0] for line in run_manuals_command(address)} == {"same"}
+    [differing] = [line for line in run_manuals_command(address, tmp_path) if "DIFFERS" in line]
     assert "randomizer.js" in differing
 
 
-@pytest.mark.parametrize("typed", ["/s/team", "/s/TEAM/", "/S/TEAM", "/s/team/.", "/s/team?PID=7"])
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [(r"<script[^>]*randomizer.*", ""), (r"\w+/randomizer", "elsewhere/randomizer")],
+)
+def test_the_manuals_command_notices_a_randomizer_that_loads_without_its_hash(
+    client, survey, tmp_path, pattern, replacement
+):
+    page = tmp_path / "page.html"
+    page.write_text(re.sub(pattern, replacement, read(client, survey)), "utf-8")
+
+    assert "UNHASHED randomizer.js" in run_manuals_command(page.as_uri())
+
+
+@pytest.mark.parametrize("route", ["", "check/", "own-coins/", "completion"])
+def test_a_wrong_method_names_its_cause(client, survey, route):
+    response = client.put(f"/s/{survey.slug}/{route}")
+    assert (response.status_code, response.json()["error"]) == (405, "method_not_allowed")
+    assert response["Allow"] in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["/s/team", "/s/TEAM/", "/S/TEAM", "/s/team/.", "/s/team/!”", "/s/team?PID=7"]
+)
 def test_a_link_as_people_type_it_leads_to_the_survey(client, make_survey, typed):
     make_survey(slug="team")
     assert client.get(typed, follow=True).redirect_chain == [("/s/team/", 302)]
