@@ -15,7 +15,8 @@ logger = logging.getLogger(__name__)
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return error_response(404, "not_found", "The API has no such route. See /api/v1/schema/.")
+        detail = "The API has no such route. Check its final slash, or see /api/v1/schema/."
+        return error_response(404, "not_found", detail)
     return defaults.page_not_found(request, exception)
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.common import CommonMiddleware
 from django.urls import resolve
 
 from surveys.errors import error_response
@@ -83,6 +84,13 @@ def refuse_large_uploads(get_response: Handler) -> Handler:
         return HttpResponse(f"{detail} Go back and choose a smaller file.", "text/plain", 413)
 
     return middleware
+
+
+class AppendSlashForReading(CommonMiddleware):
+    """Clients follow a redirected POST with a GET, so creating a survey would seem to succeed."""
+
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
 
 
 def add_admin_policy(get_response: Handler) -> Handler:

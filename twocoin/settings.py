@@ -73,7 +73,7 @@ MIDDLEWARE = [
     "twocoin.middleware.add_admin_policy",
     "twocoin.middleware.refuse_large_uploads",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "twocoin.middleware.AppendSlashForReading",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

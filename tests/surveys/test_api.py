@@ -189,6 +189,14 @@ def test_an_unknown_route_answers_in_json(api):
     assert api.get("/api/v1/survey/").json()["error"] == "not_found"
 
 
+def test_a_write_without_the_final_slash_is_refused_and_not_turned_into_a_read(api):
+    response = api.post("/api/v1/surveys", {"title": "Team habits"}, format="json", follow=True)
+
+    assert response.status_code == 404
+    assert "final slash" in response.json()["detail"]
+    assert api.get("/api/v1/surveys", follow=True).json()["count"] == 0
+
+
 def test_the_schema_is_valid_and_needs_no_token(client, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
 
