@@ -64,24 +64,29 @@ def explain_wait(survey: Survey, results: Results) -> str:
         return "Counting the last responses. The final results will appear here in a moment."
     if survey.results == Survey.Results.AFTER_CLOSE:
         return f"Results appear when you close the survey, if it has at least {group} responses."
-    first = find_threshold(0, group)
     if results.state == State.DRAFT:
-        return f"Results appear once the survey is open and has {_count(first)}."
-    if not results.counted:
-        why = (
-            f" So that no one person's answer shows, responses are counted at least {group} at a "
-            f"time while {group} others wait."
-        )
+        return f"Results appear once the survey is open and has {_count(find_threshold(0, group))}."
+    return _explain_next_count(results.counted, received, group)
+
+
+def _explain_next_count(counted: int, received: int, group: int) -> str:
+    due = counted + find_threshold(counted, group)
+    if received >= due:
+        return f"{_count(received)} so far. The newest are waiting to be counted."
+    if not counted and group == 1:
+        return "Results appear with the first response."
+    if not counted:
         return (
-            f"{_count(received)} so far. Results appear after {first}, or at closing if there are "
-            f"at least {group}.{why if group > 1 else ''}"
+            f"{_count(received)} so far. Results appear after {due}, or at closing if there are "
+            f"at least {group}. So that no one person's answer shows, responses are counted at "
+            f"least {group} at a time while {group} others wait."
         )
-    if received == results.counted:
+    if received == counted:
         return ""
-    following = results.counted + find_threshold(results.counted, group)
+    why = " The rest wait, so that no one person's answer shows." if group > 1 else ""
     return (
-        f"These results rest on {results.counted:,} of {_count(received)}. The rest wait, so that "
-        f"no one person's answer shows. The next update comes at {following:,}."
+        f"These results rest on {counted:,} of {_count(received)}.{why} "
+        f"The next update comes at {due:,}."
     )
 
 

@@ -94,6 +94,27 @@ def test_an_owner_who_answers_once_is_told_when_results_come(owner_client, surve
     assert "Nothing can ever be shown" not in read_page(owner_client, survey, "survey:close")
 
 
+def test_a_late_count_is_not_announced_for_a_total_that_has_passed(owner_client, survey):
+    cast(survey, {"tabs": 1}, times=12)
+
+    page = read_page(owner_client, survey)
+
+    assert "12 responses so far. The newest are waiting to be counted." in page
+    assert "Results appear after" not in page
+
+
+def test_a_minimum_group_of_one_is_not_said_to_hide_anyone(owner_client, make_survey):
+    survey = make_survey(min_group=1)
+    assert "Results appear with the first response." in read_page(owner_client, survey)
+    cast(survey, {"tabs": 1}, times=101)
+    update_survey(survey)
+    cast(survey, {"tabs": 1})
+
+    page = read_page(owner_client, survey)
+
+    assert "rest on 101 of 102 responses. The next update comes at 103." in page
+
+
 def test_results_after_close_show_nothing_before(make_survey):
     survey = make_survey(results="after_close")
     cast(survey, {"tabs": 1}, times=20)
