@@ -21,3 +21,8 @@ function run() {
 const button = document.getElementById("run");
 button.onclick = run;
 button.disabled = !globalThis.crypto?.getRandomValues;
+
+// The tab that opened this one holds the invitation and the answers chosen so far.
+document.getElementById("back").onclick = () => {
+  if (opener && !opener.closed) close();
+};

@@ -72,6 +72,18 @@ def test_a_refused_response_can_be_erased_by_the_next_person(page, url):
     assert read_storage(page) == []
 
 
+def test_back_from_checking_the_code_leads_to_the_tab_with_the_invitation(page, url):
+    page.goto(f"{url}#firsttoken")
+    choose_answers(page, ANSWERS)
+    with page.expect_popup() as opened:
+        page.locator("footer").get_by_role("link", name="Check the code").click()
+    check = opened.value
+    expect(check.locator("#run")).to_be_enabled()
+    with check.expect_event("close"):
+        check.locator("#back").evaluate("(link) => { setTimeout(() => link.click(), 100) }")
+    send(page, "sent", answers={})
+
+
 def test_a_second_invitation_works_in_the_same_tab(page, url):
     answer_survey(page, f"{url}#firsttoken", ANSWERS)
     page.goto(f"{url}#secondtoken")
