@@ -1,11 +1,12 @@
 """What a worker takes for an analysis or a check on a million responses to 40 questions.
 
-Run from the project's root: python -m benchmarks.analyses
+Run from the project's root: OPENBLAS_NUM_THREADS=1 python -m benchmarks.analyses
 """
 
 from benchmarks import workbench  # isort: skip
 
 from statistics import median
+from time import process_time
 
 from analytics.analyses import request_analysis
 from analytics.checking import run_check
@@ -23,11 +24,14 @@ def make_survey(choices, **fields):
 
 def report(name, run, jobs):
     """From the stored tally to the stored result."""
-    seconds = [workbench.time_once(run, job.pk) for job in jobs]
+    elapsed, processor = [], []
     for job in jobs:
+        start = process_time()
+        elapsed.append(workbench.time_once(run, job.pk))
+        processor.append(process_time() - start)
         job.refresh_from_db()
         assert job.state == "done", job.error
-    print(f"| {name} | {median(seconds):.2f} s |", flush=True)
+    print(f"| {name} | {median(elapsed):.1f} s | {median(processor):.1f} s |", flush=True)
 
 
 def time_analyses(name, survey, **spec):

@@ -83,6 +83,13 @@ def test_disagreement_gives_the_noised_holdout_figure_and_spends_one(api, study)
     assert read_budget(api, study)["spent"] == 1
 
 
+def test_the_noisy_threshold_is_kept_between_checks_that_agree(api, study):
+    scales = []
+    for finding in (WEB, GAP):
+        check(api, study, finding, lambda scale: scales.append(scale) or agree(scale))
+    assert scales == [0.5, 1, 1]
+
+
 def test_the_same_check_gives_the_same_stored_answer_however_it_is_put(api, study):
     swapped = {**WEB, "choices": GAP["reference_choices"], "reference_choices": GAP["choices"]}
     turned = {"question": "copied", "other_question": "tabs"}
