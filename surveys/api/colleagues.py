@@ -64,7 +64,7 @@ class ColleagueList(AccountView):
         users = (
             User.objects.all() if self.user.is_superuser else User.objects.filter(is_active=True)
         )
-        page = self.paginate_queryset(users.order_by("username"))  # type: ignore[arg-type]
+        page = self.paginate_queryset(users.order_by("username"))
         return self.get_paginated_response(ColleagueSerializer(page, many=True).data)
 
     @extend_schema(request=NewColleagueSerializer, responses={201: LoginSerializer})

@@ -59,7 +59,7 @@ class TeammateView(OwnerView):
 
 class AuditView(OwnerView):
     def reply(self, entries: QuerySet[AuditEntry]) -> Response:
-        page = self.paginate_queryset(entries)  # type: ignore[arg-type]
+        page = self.paginate_queryset(entries)
         return self.get_paginated_response(AuditEntrySerializer(page, many=True).data)
 
 

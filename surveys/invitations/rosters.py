@@ -36,7 +36,7 @@ class RosterReading:
     left_out: list[LeftOut]
 
 
-def read_roster(survey: Survey, upload: UploadedFile) -> RosterReading:
+def read_roster(survey: Survey, upload: "UploadedFile[bytes]") -> RosterReading:
     check_inviting(survey)
     try:
         check_size(upload.size or 0)
