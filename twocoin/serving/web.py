@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -39,28 +40,29 @@ class WebLoader:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         threading.Thread(target=_exit_with_supervisor, daemon=True).start()
-        gc.disable()  # Nearly all that loads now stays for good.
         try:
-            application = self._load()
+            application = _import_application()
+            if self.reporter:
+                from twocoin.starting import start_instance
+
+                start_instance()
+                self.reporter.send("")
         except ImproperlyConfigured as error:
             if self.reporter is None:
                 raise
             self.reporter.send(str(error))
             sys.exit(1)
-        gc.freeze()
-        gc.enable()
-        if self.reporter:
-            self.reporter.send("")
         return application
 
-    def _load(self) -> WSGIApplication:
-        from twocoin.wsgi import application
 
-        if self.reporter:
-            from twocoin.starting import start_instance
+def _import_application() -> WSGIApplication:
+    gc.disable()  # All that loads now stays for good, so collections need never look at it.
+    from twocoin.wsgi import application
 
-            start_instance()
-        return application
+    import_module("twocoin.urls")
+    gc.freeze()
+    gc.enable()
+    return application
 
 
 def _exit_with_supervisor() -> None:
