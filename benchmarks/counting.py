@@ -18,9 +18,7 @@ def time_one_count():
     seconds = workbench.time_once(update_survey, survey)
     assert read_results(survey).questions[0].n == 1_010_000
     peak = workbench.read_peak_megabytes()
-    print(
-        f"10,000 ballots into a million, with results: {seconds:.2f} s, peak {peak:.0f} MB"
-    )
+    print(f"10,000 ballots into a million, with results: {seconds:.2f} s, peak {peak:.0f} MB")
 
 
 def time_whole_surveys():
