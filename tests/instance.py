@@ -41,7 +41,7 @@ class Instance:
         self.log_path = folder / "serve.log"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = ("TWOCOIN_", "DJANGO_", "DATABASE_URL", "EMAIL_URL")
+        inherited = ("TWOCOIN_", "DJANGO_", "DATABASE_URL", "EMAIL_URL", "OPENBLAS_")
         self.env = {
             **{name: value for name, value in os.environ.items() if not name.startswith(inherited)},
             "TWOCOIN_DATA_DIR": str(self.data_dir),

@@ -1,5 +1,6 @@
 """All settings. What an operator may change comes from the environment."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,6 +11,8 @@ from twocoin import environment
 from twocoin.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()
+# NumPy would start a thread for each core in each process, and they spin while idle.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.

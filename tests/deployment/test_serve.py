@@ -6,6 +6,7 @@ import signal
 import socket
 import stat
 import subprocess
+import sys
 
 import pytest
 
@@ -82,6 +83,20 @@ def test_a_web_process_loads_no_large_library_that_only_workers_need(deploy):
 
     assert "surveys.casting" in loaded
     assert not {"scipy", "celery", "opendp"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "import twocoin.wsgi, twocoin.urls",
+        "import twocoin.celery; twocoin.celery.app.loader.import_default_modules()",
+    ],
+    ids=["web", "worker"],
+)
+def test_numpy_starts_no_threads_of_its_own(deploy, start):
+    script = f"{start}; import psutil, scipy.linalg; print(psutil.Process().num_threads())"
+
+    assert subprocess.check_output([sys.executable, "-c", script], env=deploy().env) == b"1\n"
 
 
 def read_refusal(server, *arguments):

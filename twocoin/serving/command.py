@@ -27,7 +27,6 @@ def main(arguments: list[str]) -> None:
 def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
     if workers < 1:
         sys.exit(f"twocoin: --workers must be 1 or more, not {workers}.")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, one a core.
     data_dir = environment.read_data_dir()
     with claim_port(host, port) as address:
         if not os.environ.get("TWOCOIN_BASE_URL"):
