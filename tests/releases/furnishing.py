@@ -1,0 +1,91 @@
+"""Use every feature that stores something, through a running instance's API."""
+
+import numpy as np
+
+from tests.helpers import PASSWORD, payload
+from tests.mail import make_addresses
+from tests.servers import wait_for
+
+QUESTIONS = [
+    {"key": "tabs", "text": "Do you prefer tabs over spaces?"},
+    {"key": "copied", "text": "Αντιγράψατε κώδικα;", "required": False},
+    {"key": "team", "text": "فريقك", "kind": "background", "choices": ["Web", "=A1", "Ops"]},
+]
+BY_TEAM = {"kind": "breakdown", "question": "tabs", "by": ["team"]}
+ANALYSES = [
+    {**BY_TEAM, "question": "copied"},
+    {"kind": "associations"},
+    {**BY_TEAM, "kind": "regression"},
+    {**BY_TEAM, "kind": "weights", "population": {"Web": 0.2, "=A1": 0.3, "Ops": 0.5}},
+]
+ADDRESSES = make_addresses(6)
+
+
+def furnish(instance, mail_server):
+    """Return what people outside hold afterwards: a password, codes and a sent response."""
+    random = np.random.default_rng(1)
+
+    def call(route, method="POST", **fields):
+        reply = instance.api.request(method, route, json=fields).raise_for_status()
+        return reply.json() if reply.content else None
+
+    def run(route, **fields):
+        address = instance.api.post(route, json=fields).raise_for_status().headers["Location"]
+        job = f"{route}{address.split('/')[-2]}/"
+        wait_for(lambda: instance.api.get(job).json()["state"] == "done")
+
+    def answer(slug, times):
+        for tabs, copied, team in random.integers([2, 3, 3], size=(times, 3)).tolist():
+            answers = {"tabs": tabs, "copied": [0, 1, None][copied], "team": team}
+            instance.submit(slug, answers).raise_for_status()
+
+    password = call("colleagues/", username="colleague", your_password=PASSWORD)["password"]
+
+    plan = [{**BY_TEAM, "hypothesis": "The teams differ."}]
+    instance.open_survey(slug="study", questions=QUESTIONS, plan=plan, holdout=True, design="die")
+    call("surveys/study/team/colleague/", "PUT", role="editor")
+    answer("study", 240)
+    instance.close_survey("study")
+    for spec in ANALYSES:
+        run("surveys/study/analyses/", **spec)
+    run("surveys/study/checks/", question="copied", choices={"team": "Web"})
+    call("surveys/study/publication/", epsilon=0.5)
+
+    wave = call("surveys/study/copy/", next_wave=True)["slug"]
+    call(f"surveys/{wave}/", "PATCH", slug="second-wave", design="three-coin")
+    call("surveys/second-wave/open/")
+    answer("second-wave", 120)
+    instance.close_survey("second-wave")
+    call("surveys/second-wave/holdout/end/")
+    run("surveys/second-wave/analyses/", kind="waves", question="tabs")
+    call("surveys/second-wave/publication/")
+
+    instance.open_survey(slug="staff", access="invitation", language="de", consent="*Ja*")
+    made = call("surveys/staff/invitations/", count=14, format="json")
+    codes = [invitation["code"] for invitation in made]
+    mail_server.replies[ADDRESSES[-1]] = ["550 No such user"]
+    call("surveys/staff/invitations/mail/", addresses=ADDRESSES)
+    wait_for(lambda: instance.api.get("surveys/staff/invitations/").json()["mailings"][0]["failed"])
+    for number, code in enumerate(codes[:10]):
+        instance.submit("staff", {"tabs": int(number < 3)}, invitation=code).raise_for_status()
+    wait_for(lambda: instance.results("staff")["counted"])
+    sent = payload({"tabs": 1}, invitation=codes[10])
+    instance.http.post("/s/staff/submit", json=sent).raise_for_status()
+
+    call(
+        "surveys/",
+        slug="draft",
+        title="A draft",
+        questions=QUESTIONS,
+        closes_at="2099-10-25T17:00:00+01:00",
+        time_zone="Europe/Berlin",
+        embed_origins=["https://intranet.example.org"],
+        completion_code="C0DE",
+    )
+    return {
+        "password": password,
+        "sent": sent,
+        "unused_code": codes[11],
+        "mailed_to": ADDRESSES[0],
+        "mailed_link": mail_server.list_links(ADDRESSES[0])[0],
+    }

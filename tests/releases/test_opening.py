@@ -1,0 +1,85 @@
+"""Each folder here was stored by a release, and is never changed."""
+
+import gzip
+import json
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from tests.instance import Instance
+from tests.mail import MailServer
+from tests.releases.storing import FOLDER, SETTINGS
+from tests.servers import Postgres, create_database, wait_for
+
+pytestmark = pytest.mark.own_stack
+RELEASES = sorted(path.parent.name for path in FOLDER.glob("*/sqlite.gz"))
+
+
+def keep_known(new, old):
+    """Later releases may add fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: keep_known(new[key], old[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(keep_known, new, old))
+    return old if isinstance(old, float) and new == pytest.approx(old) else new
+
+
+@pytest.fixture
+def mail_server():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture
+def opened(release, database, mail_server, tmp_path):
+    stored = gzip.decompress((FOLDER / release / f"{database}.gz").read_bytes())
+    record = json.loads(gzip.decompress((FOLDER / release / f"{database}.json.gz").read_bytes()))
+    instance = Instance(tmp_path, **SETTINGS, EMAIL_URL=mail_server.url)
+    with ExitStack() as running:
+        if database == "sqlite":
+            instance.data_dir.mkdir()
+            (instance.data_dir / "twocoin.sqlite3").write_bytes(stored)
+        else:
+            postgres = running.enter_context(Postgres())
+            instance.env["DATABASE_URL"] = url = create_database(postgres.url)
+            psql = [postgres.initdb.with_name("psql"), "--set", "ON_ERROR_STOP=1", url]
+            subprocess.run(psql, input=stored, stdout=subprocess.DEVNULL, check=True)
+        running.push(instance)
+        instance.start()
+        instance.api.headers["Authorization"] = record["held"]["authorization"]
+        yield instance, record["replies"], record["held"]
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("release", RELEASES)
+def test_what_a_release_stored_opens_whole_and_carries_on(opened, mail_server):
+    instance, replies, held = opened
+    api = instance.api
+    wait_for(lambda: instance.http.get("/healthz/worker").is_success)
+
+    for path, said in replies.items():
+        assert keep_known(api.get(instance.url + path).json(), said) == said, path
+
+    instance.http.get("/admin/login/")
+    login = {"username": "colleague", "password": held["password"]}
+    token = {"X-CSRFToken": instance.http.cookies["csrftoken"]}
+    assert instance.http.post("/admin/login/", data=login, headers=token).is_redirect
+
+    # Receipts, invitations, addresses, waiting ballots and the tally of the open survey.
+    assert instance.http.post("/s/staff/submit", json=held["sent"]).status_code == 200
+    codes = {held["sent"]["invitation"]: 403, held["unused_code"]: 201}
+    for code, status in (codes | {held["mailed_link"].partition("#")[2]: 201}).items():
+        assert instance.submit("staff", {"tabs": 0}, invitation=code).status_code == status
+    api.post("surveys/staff/invitations/remind/", json={}).raise_for_status()
+    assert wait_for(lambda: mail_server.list_links(held["mailed_to"])) == [held["mailed_link"]]
+    tabs = instance.close_survey("staff")["questions"][0]
+    assert (tabs["n"], tabs["yes"]) == (13, 4)
+
+    # The half that is still held out, and the whole tally behind it.
+    finding = {"question": "tabs", "other_question": "copied"}
+    check = api.post("surveys/study/checks/", json=finding).raise_for_status().json()["id"]
+    wait_for(lambda: api.get(f"surveys/study/checks/{check}/").json()["state"] != "pending")
+    assert api.get(f"surveys/study/checks/{check}/").json()["state"] == "done"
+    api.post("surveys/study/holdout/end/").raise_for_status()
+    assert len(api.get("surveys/study/rows.csv").text.splitlines()) == 1 + 240
