@@ -2,10 +2,12 @@
 
 from celery import shared_task
 
-from analytics import checking, running, updating
-from analytics.jobs import list_due_jobs
+from analytics import updating
+from analytics.analyses import worker as analyses
+from analytics.analyses.jobs import list_due_jobs
+from analytics.holdouts import worker as holdouts
 from analytics.models import Analysis, Check
-from analytics.publishing import drawing
+from analytics.publishing import worker as publishing
 from surveys.models import Survey
 
 
@@ -13,7 +15,7 @@ from surveys.models import Survey
 def sweep() -> None:
     for survey_id in updating.list_due_surveys():
         update_survey.delay(survey_id)
-    for survey_id in drawing.list_surveys_to_draw():
+    for survey_id in publishing.list_surveys_to_draw():
         draw_tables.delay(survey_id)
     for check_id in list_due_jobs(Check.objects.all()):
         run_check.delay(check_id)
@@ -29,14 +31,14 @@ def update_survey(survey_id: int) -> None:
 
 @shared_task
 def run_analysis(analysis_id: int) -> None:
-    running.run_analysis(analysis_id)
+    analyses.run_analysis(analysis_id)
 
 
 @shared_task
 def run_check(check_id: int) -> None:
-    checking.run_check(check_id)
+    holdouts.run_check(check_id)
 
 
 @shared_task
 def draw_tables(survey_id: int) -> None:
-    drawing.draw_tables(survey_id)
+    publishing.draw_tables(survey_id)

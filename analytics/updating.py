@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models.functions import Coalesce
 
 from analytics.analyses import start_planned_analyses
-from analytics.checking import start_holdout
+from analytics.holdouts.worker import start_holdout
 from analytics.models import Result
 from analytics.stats.shares import estimate_share
 from surveys.counting import COUNTED, WAITING, count_ballots

@@ -9,10 +9,10 @@ from statistics import median
 from time import process_time
 
 from analytics.analyses import request_analysis
-from analytics.checking import run_check
-from analytics.findings import Finding
+from analytics.analyses.worker import run_analysis
 from analytics.holdouts import request_check
-from analytics.running import run_analysis
+from analytics.holdouts.findings import Finding
+from analytics.holdouts.worker import run_check
 
 RESPONSES = 1_000_000
 QUESTIONS = 40

@@ -3,10 +3,10 @@ import secrets
 import numpy as np
 from rest_framework.test import APIClient
 
-from analytics.checking import run_check
-from analytics.jobs import list_due_jobs
+from analytics.analyses.jobs import list_due_jobs
+from analytics.analyses.worker import run_analysis
+from analytics.holdouts.worker import run_check
 from analytics.models import Analysis, Check
-from analytics.running import run_analysis
 from analytics.updating import update_survey
 from surveys.api_tokens import create_token
 from surveys.casting import cast_ballot

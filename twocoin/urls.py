@@ -16,7 +16,7 @@ handler500 = "twocoin.errors.server_error"
 
 urlpatterns = [
     path("s/", include("surveys.respond.urls")),
-    path("r/", include("analytics.report.urls")),
+    path("r/", include("analytics.public_report.urls")),
     path("healthz", health.check_database),
     path("healthz/worker", health.check_worker),
     path("", home),

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics import holdouts
-from analytics.findings import Finding
+from analytics.holdouts.findings import Finding
 from analytics.models import Check, JobState
 from surveys.api.base import OwnerView
 from surveys.api.fields import StrictSerializer

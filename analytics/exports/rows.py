@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from analytics.analyses.samples import read_everyone, read_half
 from analytics.exports.results import describe_survey
 from analytics.results import DesignResult, describe_design
-from analytics.samples import read_everyone, read_half
 from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.patterns import Patterns

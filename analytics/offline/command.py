@@ -47,7 +47,7 @@ def _analyze(options: argparse.Namespace) -> str:
     design, by = choose_design(options), choose_grouping(options)
     # Imported late, so that --help and a mistyped flag do not wait for SciPy.
     from analytics.offline.analysis import analyze_file
-    from analytics.offline.report import write_report
+    from analytics.offline.printout import write_printout
     from analytics.offline.results import describe_analysis
 
     analysis = analyze_file(
@@ -55,7 +55,7 @@ def _analyze(options: argparse.Namespace) -> str:
     )
     if options.json:
         return json.dumps(describe_analysis(analysis), indent=2, allow_nan=False)
-    return write_report(analysis)
+    return write_printout(analysis)
 
 
 def _print(output: str) -> int:

@@ -1,4 +1,4 @@
-"""What the report says of tests, missing values and warnings."""
+"""What the printout says of tests, missing values and warnings."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Publish and withdraw a survey's report. A worker adds the noise, in `drawing`."""
+"""Publish and withdraw a survey's report. A worker adds the noise, in `worker`."""
 
 import secrets
 import time
@@ -12,11 +12,11 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
+from analytics.analyses.samples import check_final, is_holding_out
 from analytics.models import NoisyTable, Publication
 from analytics.publishing.ledger import DEFAULT_EPSILON, Ledger, price_tables, read_ledger
 from analytics.publishing.noise import UNIT
 from analytics.publishing.tables import TableSpec, list_breakdowns
-from analytics.samples import check_final, is_holding_out
 from surveys.audit import record
 from surveys.designs import format_epsilon
 from surveys.errors import Refused

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analytics.charts import CORRELATIONS, Bar
-from analytics.findings import Finding
+from analytics.holdouts.findings import Finding
 from analytics.summaries import parts
 from analytics.summaries.parts import Chart, Column, Json, Summary, Table, is_evidence
 from analytics.wording import format_number, format_percent, format_range, state_evidence

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from analytics.findings import Finding
+from analytics.holdouts.findings import Finding
 from analytics.models import Check, JobState
 from analytics.wording import format_difference, format_number, format_percent
 from surveys.models import Survey

@@ -1,6 +1,6 @@
 """Summaries of shares: one overall, several side by side, weighted, or over waves."""
 
-from analytics.findings import Finding
+from analytics.holdouts.findings import Finding
 from analytics.summaries import parts
 from analytics.summaries.parts import Column, Json, Summary, Table, is_evidence
 from analytics.wording import (

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 
 from analytics.charts import SHARES, Axis, Bar, draw_intervals
-from analytics.findings import Finding
+from analytics.holdouts.findings import Finding
 from analytics.stats.messages import WARNINGS
 from analytics.wording import (
     FALSE_DISCOVERY_RATE,

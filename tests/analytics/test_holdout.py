@@ -7,9 +7,9 @@ from django.db import connections
 from django.db.models import QuerySet
 
 from analytics.analyses import request_analysis
-from analytics.checking import load_sampler, run_check, start_holdout
-from analytics.findings import Finding
 from analytics.holdouts import end_holdout, request_check
+from analytics.holdouts.findings import Finding
+from analytics.holdouts.worker import load_sampler, run_check, start_holdout
 from analytics.models import Check, Holdout
 from surveys.models import Member, Tally
 from surveys.patterns import Patterns

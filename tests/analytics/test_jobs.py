@@ -4,11 +4,10 @@ import pytest
 from django.db import OperationalError, connections
 from django.db.models import F
 
-from analytics import jobs
-from analytics.analyses import delete_analysis, request_analysis
-from analytics.computing import Computation
+from analytics.analyses import delete_analysis, jobs, request_analysis
+from analytics.analyses.computation import Computation
+from analytics.analyses.worker import run_analysis
 from analytics.models import Analysis, Family
-from analytics.running import run_analysis
 from tests.analytics.studies import BY_LEVEL, BY_TEAM, RESPONSES, STUDY, ask
 from tests.helpers import fill, run_jobs
 

@@ -5,8 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from analytics.publishing.drawing import draw_tables
 from analytics.publishing.publications import publish_report, read_publication
+from analytics.publishing.worker import draw_tables
 from tests.browser.owning import log_in
 from tests.browser.pictures import take_picture
 from tests.helpers import fill

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from analytics.publishing.drawing import draw_tables
 from analytics.publishing.publications import publish_report, read_publication
+from analytics.publishing.worker import draw_tables
 from tests.helpers import fill, run_jobs
 from tests.privacy.outputs import fetch_everything
 

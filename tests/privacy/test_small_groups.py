@@ -8,12 +8,11 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from analytics import samples
-from analytics.analyses import list_analyses, request_analysis
-from analytics.answers import select_answers
-from analytics.checking import start_holdout
-from analytics.findings import Finding
+from analytics.analyses import list_analyses, request_analysis, samples
+from analytics.analyses.counts import select_answers
 from analytics.holdouts import request_check
+from analytics.holdouts.findings import Finding
+from analytics.holdouts.worker import start_holdout
 from analytics.models import Analysis, Check, Family, Holdout
 from surveys.models import Survey, Tally
 from surveys.questions import clean_questions

@@ -1,5 +1,5 @@
-from analytics.publishing.drawing import draw_tables
 from analytics.publishing.noise import add_noise
+from analytics.publishing.worker import draw_tables
 
 TEAMS = {"by": ["team"]}
 TABS_BY_TEAM = {"question": "tabs", "by": ["team"]}

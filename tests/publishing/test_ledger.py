@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 
 from analytics.models import NoisyTable
-from analytics.publishing.drawing import draw_tables, list_surveys_to_draw
+from analytics.publishing.worker import draw_tables, list_surveys_to_draw
 from tests.helpers import QUESTIONS
 from tests.publishing.helpers import (
     COPIED_BY_TEAM,

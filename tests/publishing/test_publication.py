@@ -5,7 +5,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from analytics.holdouts import end_holdout
-from analytics.publishing.drawing import draw_tables
+from analytics.publishing.worker import draw_tables
 from surveys.models import Member
 from tests.helpers import QUESTIONS, api_for
 from tests.publishing.helpers import (

@@ -102,5 +102,5 @@ def test_the_report_is_read_only_and_tracks_nobody(api, owner_client, closed):
 def test_the_web_process_loads_no_noise_library():
     code = "import django, sys; django.setup(); import twocoin.urls; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "analytics.report.views" in loaded
+    assert "analytics.public_report.views" in loaded
     assert not {"opendp", "scipy"} & set(loaded)

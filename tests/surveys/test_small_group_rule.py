@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analytics.samples import split_patterns
+from analytics.analyses.samples import split_patterns
 from surveys.patterns import Patterns
 from surveys.questions import Question
 from surveys.small_groups import count_not_shown, hide_small_groups

@@ -1,11 +1,12 @@
 """A survey that has used every feature."""
 
-from analytics import checking, running
 from analytics.analyses import request_analysis
-from analytics.findings import Finding
+from analytics.analyses.worker import run_analysis
 from analytics.holdouts import request_check
-from analytics.publishing.drawing import draw_tables
+from analytics.holdouts.findings import Finding
+from analytics.holdouts.worker import run_check
 from analytics.publishing.publications import publish_report
+from analytics.publishing.worker import draw_tables
 from tests.analytics.studies import BY_TEAM
 from tests.helpers import cast, finish
 
@@ -17,9 +18,9 @@ def make_finished_survey(make_survey, **fields):
         cast(survey, {"tabs": number % 2, "copied": number // 3, "team": number % 3}, times=20)
     finish(survey)
     analysis = request_analysis(survey, survey.owner, {**BY_TEAM, "question": "copied"})
-    running.run_analysis(analysis.pk)
+    run_analysis(analysis.pk)
     check = request_check(survey, survey.owner, Finding("copied", {"team": "Web"}))
-    checking.run_check(check.pk)
+    run_check(check.pk)
     publish_report(survey, survey.owner)
     draw_tables(survey.pk)
     return survey, analysis, check

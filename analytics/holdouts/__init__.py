@@ -1,4 +1,4 @@
-"""Read a holdout, ask it about a finding, end it. A worker answers, in `analytics.checking`."""
+"""Read a holdout, ask it about a finding, end it. The answers come from `worker`."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from analytics.findings import Finding, check_unseen
-from analytics.jobs import retry_if_failed
+from analytics.analyses.jobs import retry_if_failed
+from analytics.analyses.samples import check_final
+from analytics.holdouts.findings import Finding, check_unseen
 from analytics.models import Check, Holdout, JobState
-from analytics.samples import check_final
 from surveys.audit import record
 from surveys.errors import Refused
 from surveys.locks import change_survey

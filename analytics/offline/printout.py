@@ -27,18 +27,18 @@ _SHARE_HEADER = ["answers", "said yes", "true share", _INTERVAL]
 _TEST_HEADER = ["p", "adjusted p"]
 
 
-def write_report(analysis: Analysis) -> str:
+def write_printout(analysis: Analysis) -> str:
     blocks = [*_introduce(analysis)]
     for question in analysis.questions:
-        blocks += _report_share(question.key, question.share, analysis.rows)
+        blocks += _write_share(question.key, question.share, analysis.rows)
         if question.breakdown and analysis.by:
             blocks.append(write_heading(f"{question.key} by {analysis.by}", "-"))
-            blocks += _report_breakdown(question.breakdown, analysis.by, analysis.rows)
+            blocks += _write_breakdown(question.breakdown, analysis.by, analysis.rows)
         if question.regression:
             blocks.append(write_heading(f"Logistic regression of {question.key}", "-"))
-            blocks += _report_regression(question.regression, analysis.rows)
+            blocks += _write_regression(question.regression, analysis.rows)
     for pair in analysis.pairs:
-        blocks += _report_pair(pair, analysis.rows)
+        blocks += _write_pair(pair, analysis.rows)
     if analysis.pairs or any(q.breakdown or q.regression for q in analysis.questions):
         blocks.append(
             write_paragraph(
@@ -60,7 +60,7 @@ def _introduce(analysis: Analysis) -> Iterator[str]:
     yield "\n".join(map(write_paragraph, analysis.notes))
 
 
-def _report_share(key: str, share: Share, rows: int) -> Iterator[str]:
+def _write_share(key: str, share: Share, rows: int) -> Iterator[str]:
     yield write_heading(key, "=")
     between = format_interval(share.interval, ".1%").replace(" to ", " and ")
     yield write_paragraph(
@@ -73,7 +73,7 @@ def _report_share(key: str, share: Share, rows: int) -> Iterator[str]:
     yield from warn(share.warnings)
 
 
-def _report_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]:
+def _write_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]:
     groups, differences = breakdown.groups, breakdown.differences
     yield write_paragraph(
         judge(breakdown.test, "the true share differs between the groups"),
@@ -101,7 +101,7 @@ def _report_breakdown(breakdown: Breakdown, by: str, rows: int) -> Iterator[str]
     yield from warn(breakdown.warnings, [(group.label, group.warnings) for group in groups])
 
 
-def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
+def _write_regression(fit: Regression, rows: int) -> Iterator[str]:
     linked = [effect.name for effect in fit.effects if is_evidence(effect.test)]
     verdict = (
         f"There is evidence that the true answer goes with {quote_all(linked)}"
@@ -133,7 +133,7 @@ def _report_regression(fit: Regression, rows: int) -> Iterator[str]:
     yield from warn(fit.warnings, [(term.name, term.warnings) for term in fit.terms])
 
 
-def _report_pair(pair: Pair, rows: int) -> Iterator[str]:
+def _write_pair(pair: Pair, rows: int) -> Iterator[str]:
     found = pair.association
     yield write_heading(f"{pair.a} and {pair.b}", "=")
     yield write_paragraph(

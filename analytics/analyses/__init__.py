@@ -1,4 +1,4 @@
-"""Ask for, read and delete a survey's analyses. A worker computes them, in `analytics.running`."""
+"""Ask for, read and delete a survey's analyses. They are computed in `worker`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import Http404
 
-from analytics.jobs import make_key, retry_if_failed
+from analytics.analyses.jobs import make_key, retry_if_failed
+from analytics.analyses.samples import check_final, is_holding_out
 from analytics.models import Analysis, Family, JobState, Sample
-from analytics.samples import check_final, is_holding_out
 from surveys.access import list_surveys
 from surveys.audit import record
 from surveys.errors import Refused

@@ -1,4 +1,4 @@
-"""The counts that analyses and checks need, from patterns that `analytics.samples` has given."""
+"""The counts that analyses and checks need, from patterns that `samples` has given."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

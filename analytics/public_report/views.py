@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from analytics.models import Publication
-from analytics.report.content import Report, read_report
-from analytics.report.sections import make_share_sections, make_table_sections
+from analytics.public_report.content import Report, read_report
+from analytics.public_report.sections import make_share_sections, make_table_sections
 from surveys.designs import DESIGNS
 from surveys.errors import error_response
 
@@ -40,7 +40,7 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
         "counts": make_table_sections(report),
     }
     headers = _HEADERS if report.ready else {**_HEADERS, "Refresh": "2"}
-    return HttpResponse(render_to_string("report/page.html", context), headers=headers)
+    return HttpResponse(render_to_string("public_report/page.html", context), headers=headers)
 
 
 @require_safe
@@ -54,4 +54,6 @@ def report_json(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def missing_page(request: HttpRequest) -> HttpResponse:
     """The same for a withdrawn link as for a wrong one."""
-    return HttpResponse(render_to_string("report/missing.html"), status=404, headers=_HEADERS)
+    return HttpResponse(
+        render_to_string("public_report/missing.html"), status=404, headers=_HEADERS
+    )

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from analytics.answers import Answers, count_pairs, select_answers
-from analytics.jobs import make_key
+from analytics.analyses.counts import Answers, count_pairs, select_answers
+from analytics.analyses.jobs import make_key
+from analytics.analyses.samples import read_everyone, read_half
 from analytics.models import Analysis, Result, Sample
-from analytics.samples import read_everyone, read_half
 from analytics.stats.associations import Association, estimate_association
 from analytics.stats.groups import compare_groups
 from analytics.stats.regression import Categorical, fit_regression

@@ -1,6 +1,6 @@
 from django.urls import re_path
 
-from analytics.report import views
+from analytics.public_report import views
 
 app_name = "report"
 urlpatterns = [

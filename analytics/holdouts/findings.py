@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from analytics.jobs import make_key
+from analytics.analyses.jobs import make_key
 from analytics.wording import name_group
 from surveys.errors import Refused
 from surveys.models import Survey

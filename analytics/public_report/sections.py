@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analytics.charts import Axis, Bar, draw_intervals
+from analytics.public_report.content import Report, Share, Table
 from analytics.publishing.cells import Row
-from analytics.report.content import Report, Share, Table
 from analytics.stats.messages import WARNINGS
 from analytics.wording import describe_share, format_range
 from surveys.models import Survey
