@@ -26,7 +26,7 @@ def write_replication(survey: Survey) -> bytes:
     check_final(survey)
     if is_holding_out(survey):
         raise Refused(
-            "holding_out", "The replication package holds every row. End the holdout first."
+            "holdout_lasts", "The replication package holds every row. End the holdout first."
         )
     rows, results = read_rows(survey), read_results(survey)
     rows_name = f"{rows.file_stem}.csv"

@@ -142,6 +142,6 @@ def test_the_package_waits_for_closing_and_for_the_end_of_the_holdout(make_surve
     end_holdout(survey, owner)
 
     assert (while_open.status_code, while_open.json()["error"]) == (409, "not_final")
-    assert (while_held.status_code, while_held.json()["error"]) == (409, "holding_out")
+    assert (while_held.status_code, while_held.json()["error"]) == (409, "holdout_lasts")
     package = zipfile.ZipFile(io.BytesIO(download(api, survey, "replication.zip")))
     assert len(read_csv(package.read(ROWS))) == 1 + 20
