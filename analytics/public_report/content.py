@@ -63,12 +63,13 @@ class Noise:
 
 
 @dataclass(frozen=True)
-class Report:
+class PublicReport:
     title: str
     example: bool
     ready: bool
     published_at: datetime
     closed_at: datetime | None
+    time_zone: str
     received: int
     access: str
     results: str
@@ -83,17 +84,18 @@ class Report:
     plan: Plan | None
 
 
-def read_report(publication: Publication) -> Report:
+def read_report(publication: Publication) -> PublicReport:
     survey = publication.survey
     results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
     planned = list_planned_shares(survey)
     shares = [Share(**asdict(share), planned=share.key in planned) for share in results.questions]
-    return Report(
+    return PublicReport(
         title=survey.title,
         example=survey.example,
         ready=all(table.rows is not None for table in tables),
         published_at=publication.published_at,
         closed_at=survey.closed_at,
+        time_zone=survey.time_zone,
         received=results.received,
         access=survey.access,
         results=survey.results,

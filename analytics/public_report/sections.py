@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analytics.charts import Axis, Bar, draw_intervals
-from analytics.public_report.content import Report, Share, Table
+from analytics.public_report.content import PublicReport, Share, Table
 from analytics.publishing.cells import Row
 from analytics.stats.messages import WARNINGS
+from analytics.stats.noisy import estimate_noisy_share
 from analytics.wording import describe_share, format_range
+from surveys.designs import DESIGNS, Design
 from surveys.models import Survey
 
 _PREPARING = "This table is being prepared, and will appear here in a moment."
@@ -35,7 +37,7 @@ class ShareSection:
     breakdowns: Sequence[TableSection]
 
 
-def make_share_sections(report: Report) -> list[ShareSection]:
+def make_share_sections(report: PublicReport) -> list[ShareSection]:
     sections = []
     for share in report.questions:
         sentence, chart = f"Not shown: fewer than {report.min_group} people answered.", ""
@@ -49,19 +51,24 @@ def make_share_sections(report: Report) -> list[ShareSection]:
     return sections
 
 
-def make_table_sections(report: Report, question: str | None = None) -> list[TableSection]:
+def make_table_sections(report: PublicReport, question: str | None = None) -> list[TableSection]:
     """The breakdowns of one private question or, with none, the counts of respondents."""
-    return [_make_section(table) for table in report.tables if table.question == question]
+    design = DESIGNS[report.design.name]
+    return [_make_section(table, design) for table in report.tables if table.question == question]
 
 
-def _make_section(table: Table) -> TableSection:
+def _make_section(table: Table, design: Design) -> TableSection:
     if table.rows is None:
         return TableSection(table, _PREPARING)
     shown = [(_label(row), row) for row in table.rows if row.interval]
     hidden = [_label(row) for row in table.rows if not row.interval]
     if not shown:
         return TableSection(table, _TOO_SMALL)
-    sentence, chart = (_show_shares if table.question else _show_sizes)(shown)
+    if table.question:
+        sentence = compare_rows(table.rows, table.scale, design)
+        chart = _draw_shares(shown, sentence)
+    else:
+        sentence, chart = _show_sizes(shown)
     return TableSection(table, sentence, chart, shown, hidden)
 
 
@@ -71,26 +78,38 @@ def _label(row: Row) -> str:
     return label if label.isascii() else f"\u2068{label}\u2069"
 
 
-def _show_shares(shown: Sequence[tuple[str, Row]]) -> tuple[str, str]:
-    ranges = [(label, row, row.interval or ()) for label, row in shown]
-    sentence = _compare([(label, ends) for label, row, ends in ranges if None not in row.choices])
+def _draw_shares(shown: Sequence[tuple[str, Row]], description: str) -> str:
     bars = [
-        Bar(row.estimate or 0, ends, f"{label}: {format_range(ends)}")
-        for label, row, ends in ranges
+        Bar(row.estimate or 0, row.interval, f"{label}: {format_range(row.interval)}")
+        for label, row in shown
+        if row.interval
     ]
-    return sentence, draw_intervals(bars, sentence)
+    return draw_intervals(bars, description)
 
 
-def _compare(groups: Sequence[tuple[str, Sequence[float]]]) -> str:
+def compare_rows(rows: Sequence[Row], scale: float, design: Design) -> str:
+    """Name the two groups whose ranges lie furthest apart, if chance would not explain it."""
+    groups = [(row, row.interval) for row in rows if row.interval and None not in row.choices]
     if len(groups) < 2:
         return "Too few groups are large enough to compare."
     high, high_range = max(groups, key=lambda group: group[1][0])
     low, low_range = min(groups, key=lambda group: group[1][1])
     if high_range[0] <= low_range[1]:
         return "The named groups' ranges all overlap, so this table shows no clear difference."
+
+    def widen(row: Row) -> Sequence[float]:
+        """Among many groups, some two 95% ranges will lie apart by luck."""
+        yes, n, confidence = row.yes or 0, row.n or 0, 1 - 0.05 / (len(groups) - 1)
+        return estimate_noisy_share(yes, n - yes, scale, design, confidence).interval or (0, 1)
+
+    if widen(high)[0] <= widen(low)[1]:
+        return (
+            f"This table shows no clear difference. Among {len(groups):,} groups, ranges can lie "
+            "this far apart by chance."
+        )
     return (
-        f"The share who would truthfully say yes looks higher for “{high}” "
-        f"({format_range(high_range)}) than for “{low}” ({format_range(low_range)})."
+        f"The share who would truthfully say yes looks higher for “{_label(high)}” "
+        f"({format_range(high_range)}) than for “{_label(low)}” ({format_range(low_range)})."
     )
 
 

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from analytics.models import Publication
-from analytics.public_report.content import Report, read_report
+from analytics.public_report.content import PublicReport, read_report
 from analytics.public_report.sections import make_share_sections, make_table_sections
 from surveys.designs import DESIGNS
 from surveys.errors import error_response
@@ -22,7 +22,7 @@ _HEADERS = {
 }
 
 
-def _find_report(token: str) -> Report | None:
+def _find_report(token: str) -> PublicReport | None:
     publication = Publication.objects.select_related("survey").filter(token=token).first()
     return read_report(publication) if publication else None
 

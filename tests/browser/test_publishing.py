@@ -43,7 +43,7 @@ def test_the_report_passes_axe_fits_the_screen_and_prints_whole(page, published,
     if scheme == "light":
         take_picture(page, "report")
 
-    formula = page.get_by_text("With Y yes reports among n")
+    formula = page.get_by_text("If Y of n answers arrived as yes")
     assert not formula.evaluate("element => element.checkVisibility()")
     page.emulate_media(media="print")
     assert formula.evaluate("element => element.checkVisibility()")

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom, dlaplace
 
 from analytics.models import NoisyTable
+from analytics.public_report.sections import compare_rows
 from analytics.publishing.cells import count_cells, estimate_rows
 from analytics.publishing.noise import SENSITIVITY, UNIT, find_scale, make_measurement
 from analytics.publishing.tables import TableSpec
@@ -103,3 +104,20 @@ def test_published_intervals_cover_the_truth_95_times_in_100(share, epsilon):
     for outcomes in missed.values():
         assert np.mean(outcomes, axis=0).max() < 0.05 + 3 * error
         assert np.any(outcomes)  # An interval that is too wide to miss would pass, too.
+
+
+@pytest.mark.parametrize("groups", [2, 30])
+def test_a_breakdown_of_equal_groups_seldom_names_a_difference(groups):
+    chance, surveys, scale = np.random.default_rng(groups), 200, find_scale(UNIT)
+    team = Question("team", "Team", BACKGROUND, False, tuple(map(str, range(groups))))
+    spec = TableSpec(("team",), "tabs")
+
+    def names_one(rates):
+        yes = chance.binomial(1000, rates)
+        cells = np.append(np.column_stack([1000 - yes, yes, 0 * yes]), [0, 0, 0])
+        noisy = cells + dlaplace.rvs(1 / scale, size=len(cells), random_state=chance)
+        rows = estimate_rows(noisy.tolist(), scale, [team], spec, TWO_COIN, 5)
+        return "looks higher" in compare_rows(rows, scale, TWO_COIN)
+
+    assert np.mean([names_one([0.5] * groups) for _ in range(surveys)]) < 0.05
+    assert names_one([0.65] + [0.5] * (groups - 1))

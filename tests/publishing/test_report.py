@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
+from datetime import UTC, datetime
 
-from surveys.models import Registration
+from surveys.models import Registration, Survey
 from tests.helpers import QUESTIONS
 from tests.publishing.helpers import (
     COPIED_BY_TEAM,
@@ -70,6 +71,12 @@ def test_results_are_labelled_and_the_whole_plan_is_listed(api, client, make_clo
         ("Web prefers tabs.", True),
         ("The odds differ.", False),
     ]
+
+
+def test_dates_are_those_of_the_surveys_own_time_zone(api, client, make_closed):
+    survey = make_closed(time_zone="Australia/Sydney")
+    Survey.objects.update(closed_at=datetime(2026, 3, 1, 22, tzinfo=UTC))
+    assert "Closed 2 March 2026" in client.get(publish(api, survey)["url"]).text
 
 
 def test_owners_text_stays_text(api, client, make_closed):
