@@ -8,6 +8,6 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.releases.storing import store_release
+from tests.releases.storing import store_release  # noqa: E402
 
 store_release(sys.argv[1])

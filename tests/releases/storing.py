@@ -44,11 +44,8 @@ def store(target, dump, **settings):
         held = furnish(instance, mail_server)
         held["authorization"] = instance.api.headers["Authorization"]
         record = {"held": held, "replies": record_replies(instance)}
-        for suffix, data in {
-            ".json.gz": json.dumps(record).encode(),
-            ".gz": dump(instance),
-        }.items():
-            target.with_suffix(suffix).write_bytes(gzip.compress(data))
+        target.with_suffix(".json.gz").write_bytes(gzip.compress(json.dumps(record).encode()))
+        target.with_suffix(".gz").write_bytes(gzip.compress(dump(instance)))
 
 
 def back_up(instance):
