@@ -3,6 +3,8 @@
 Run from the project's root: python -m benchmarks.invitations
 """
 
+from benchmarks import workbench  # noqa: F401  # isort: skip
+
 import statistics
 import tempfile
 import time
