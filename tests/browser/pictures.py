@@ -1,4 +1,4 @@
-"""The manual's pictures come from the tests of its guides: `PICTURES=docs/images pytest …`."""
+"""The manual's pictures come from browser tests: `PICTURES=docs/images pytest tests/browser`."""
 
 import os
 

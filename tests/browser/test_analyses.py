@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from analytics.analyses import request_analysis
 from tests.analytics.studies import BY_TEAM, RESPONSES, STUDY
 from tests.browser.owning import log_in
+from tests.browser.pictures import take_picture
 from tests.helpers import fill, run_jobs
 
 WORKER_MS = 30_000
@@ -93,6 +94,21 @@ def test_an_owner_plans_collects_explores_checks_publishes_and_withdraws(browser
         assert reader.reload().status == 404
         expect(reader.get_by_text("There is no report at this link")).to_be_visible()
     assert "Traceback" not in instance.log
+
+
+def test_a_breakdown_shows_each_teams_true_share(page, live_server, owner, make_survey):
+    survey = fill(make_survey(questions=STUDY), RESPONSES)
+    analysis = request_analysis(survey, owner, BY_TEAM)
+    run_jobs()
+    log_in(page, live_server.url, "owner")
+    page.set_viewport_size({"width": 860, "height": 1100})
+    page.goto(live_server.url + reverse("survey:analysis", args=[survey.pk, analysis.pk]))
+
+    card = page.locator(".tc-card").first
+    expect(card).to_contain_text("from 10% for Ops to 70% for Web")
+    for row in ("Web 400 240 70.0%", "Data 400 160 30.0%", "Ops 400 120 10.0%"):
+        expect(card.get_by_role("row", name=row)).to_be_visible()
+    take_picture(card, "breakdown")
 
 
 def test_every_kind_of_result_passes_axe_and_fits_a_phone(page, live_server, owner, make_survey):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from surveys.lifecycle import close_survey, open_survey, pause_survey
 from surveys.models import Ballot
 from tests.browser.answering import answer_survey, choose_answers, wait_for_view
+from tests.browser.pictures import take_picture
 from tests.browser.respondents import (
     ANSWERS,
     BLOCK_STORAGE,
@@ -25,11 +26,35 @@ from tests.browser.respondents import (
     script_throws,
     send,
 )
+from tests.helpers import QUESTIONS
 
 
 @pytest.fixture
 def url(live_server, survey):
     return link(live_server, survey)
+
+
+def test_a_phone_explains_the_coins_and_then_shows_what_they_sent(
+    browser, live_server, make_survey
+):
+    questions = [
+        {"key": "sick", "text": "Have you called in sick this year when you were not?"},
+        {"key": "leaving", "text": "Are you looking for another job?"},
+        QUESTIONS[2],
+    ]
+    survey = make_survey(title="Life at work", slug="life-at-work", questions=questions)
+    with browser.new_page(viewport={"width": 400, "height": 930}, device_scale_factor=1.5) as page:
+        page.goto(link(live_server, survey))
+        expect(page.locator(".rules .odds")).to_have_text(["2 in 4", "1 in 4", "1 in 4"])
+        choose_answers(page, {"sick": 1})
+        page.evaluate("scrollTo(0, 0)")
+        take_picture(page, "respond")
+
+        script_throws(page, [HEADS, TAILS, TAILS, TAILS])
+        send(page, "sent", {"leaving": 1, "team": 1})
+        expect(page.locator("dd")).to_have_text(["No", "Yes", "Data"])
+        take_picture(page, "respond-sent")
+    assert list_ballots() == [[0, 1, 1]]
 
 
 def test_what_was_sent_shows_only_after_the_acknowledgement(page, url):
