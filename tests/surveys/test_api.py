@@ -1,5 +1,7 @@
 import json
+import re
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -28,6 +30,16 @@ def test_a_title_and_question_texts_make_a_draft_with_the_defaults(api):
         {"key": "q2", "required": False, **BACKGROUND},
     ]
     assert survey["url"].endswith(f"/s/{survey['slug']}/")
+
+
+def test_the_manuals_tables_list_exactly_the_fields_that_the_api_returns(api, survey):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+
+    for heading, route in [("Surveys", ""), ("Results", "results/")]:
+        section = manual.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+        first_column = "".join(re.findall(r"(?m)^\| ([^|]*)", section))
+        reply = api.get(url(survey, route)).json()
+        assert set(re.findall("`([a-z_]+)`", first_column)) == {*reply, *reply["questions"][-1]}
 
 
 def test_a_definition_that_was_read_can_be_posted_again(api, survey):
