@@ -1,6 +1,7 @@
 """Take a response as JSON."""
 
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
 from surveys.casting import cast_ballot
 from surveys.clients import limit_submissions
@@ -9,11 +10,8 @@ from surveys.submissions import MAX_SUBMISSION_BYTES, Submission
 
 
 @limit_submissions
+@require_POST
 def submit(request: HttpRequest, slug: str) -> HttpResponse:
-    if request.method != "POST":
-        response = error_response(405, "method_not_allowed", "Send a response with POST.")
-        response["Allow"] = "POST"
-        return response
     body = request.read(MAX_SUBMISSION_BYTES + 1)
     if len(body) > MAX_SUBMISSION_BYTES:
         return error_response(413, "too_large", "A submission holds at most 16 kB.")

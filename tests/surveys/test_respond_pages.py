@@ -149,7 +149,7 @@ def test_the_manuals_command_notices_a_randomizer_that_loads_without_its_hash(
     assert "UNHASHED randomizer.js" in run_manuals_command(page.as_uri())
 
 
-@pytest.mark.parametrize("route", ["", "check/", "own-coins/", "completion"])
+@pytest.mark.parametrize("route", ["", "check/", "own-coins/", "completion", "submit"])
 def test_a_wrong_method_names_its_cause(client, survey, route):
     response = client.put(f"/s/{survey.slug}/{route}")
     assert (response.status_code, response.json()["error"]) == (405, "method_not_allowed")
