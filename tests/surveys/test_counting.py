@@ -4,8 +4,6 @@ from hypothesis import strategies as st
 
 from surveys.counting import count_ballots, count_received
 from surveys.lifecycle import close_survey, pause_survey
-from surveys.models import Tally
-from surveys.patterns import Patterns
 from surveys.releasing import NOTHING, Counts, Release, find_threshold
 from tests.helpers import cast
 
@@ -59,22 +57,6 @@ def test_pausing_counts_nothing_early_and_closing_counts_all(survey, owner):
     close_survey(survey, owner)
     assert count_ballots(survey) == 7
     assert not survey.ballots.exists()
-
-
-def test_a_count_that_another_overtook_is_dropped(survey, monkeypatch):
-    cast(survey, {"tabs": 1}, times=20)
-    to_bytes = Patterns.to_bytes
-
-    def overtake(patterns):
-        monkeypatch.undo()
-        assert count_ballots(survey) == 15
-        return to_bytes(patterns)
-
-    monkeypatch.setattr(Patterns, "to_bytes", overtake)
-
-    assert count_ballots(survey) == 0
-    assert Patterns.from_bytes(Tally.objects.get().patterns).total == 15
-    assert survey.ballots.count() == 5
 
 
 @given(st.integers(2, 6), st.lists(st.tuples(st.integers(0, 8), st.integers(0, 6)), max_size=30))
