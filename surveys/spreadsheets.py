@@ -9,8 +9,6 @@ from itertools import chain, islice, zip_longest
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
 
-CSV_TYPE = "text/csv; charset=utf-8"
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 # Where Excel expects semicolons, it starts a new cell at one, even inside quotation marks.
 _FORMULA_START = re.compile(r"^(?=\s*[=+\-@])|(?<=[;\t\r\n])(?=\"?[=+\-@])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -16,7 +16,7 @@ def methods_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = GroupForm({"k": request.GET.get("k", choose_k(survey))}, label_suffix="")
     k = form.cleaned_data["k"] if form.is_valid() else None
     if k and "download" in request.GET:
-        return send_file(write_methods(survey, k), f"{survey.slug}-methods.md", "text/markdown")
+        return send_file(write_methods(survey, k), f"{survey.slug}-methods.md")
     sheet = render_methods(survey, k)
     return render_page(
         request, survey, "admin/survey/methods.html", "Methods", form=form, sheet=sheet

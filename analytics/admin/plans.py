@@ -27,4 +27,4 @@ def choose_holdout(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 @survey_page()
 def download_registration(request: HttpRequest, survey: Survey) -> HttpResponse:
-    return send_file(get_registration(survey).document, "registration.json", "application/json")
+    return send_file(get_registration(survey).document, "registration.json")

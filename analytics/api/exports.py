@@ -10,6 +10,7 @@ from analytics.analyses import AnalysisResult, read_analysis
 from analytics.exports import files
 from analytics.exports.rows import RowsHeading
 from surveys.api.base import FileView
+from surveys.downloads import MEDIA_TYPES
 from surveys.models import Survey
 
 
@@ -23,7 +24,7 @@ class RowsSerializer(DataclassSerializer[RowsHeading]):
 
 
 def _answer_with(suffix: str) -> dict[Any, Any]:
-    return {(200, files.MEDIA_TYPES[suffix].partition(";")[0]): bytes}
+    return {(200, MEDIA_TYPES[suffix].partition(";")[0]): bytes}
 
 
 class ResultsCsv(FileView):

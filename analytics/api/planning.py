@@ -95,4 +95,4 @@ class MethodsView(FileView):
         query = MethodsSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         text = write_methods(survey, **query.validated_data)
-        return send_file(text, f"{slug}-methods.md", "text/markdown")
+        return send_file(text, f"{slug}-methods.md")

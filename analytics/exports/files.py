@@ -3,11 +3,9 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import PurePath
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpResponseBase
 
 from analytics.analyses import AnalysisResult
 from analytics.exports.analyses import draw_analysis, name_analysis, write_table, write_tables
@@ -15,16 +13,9 @@ from analytics.exports.replication import write_replication
 from analytics.exports.results import draw_results, tabulate_results, write_workbook
 from analytics.exports.rows import read_rows, stream_csv, stream_json, write_rows_workbook
 from analytics.results import Results, read_results
+from surveys.downloads import send_file, stream_file
 from surveys.models import Survey
-from surveys.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv
-
-MEDIA_TYPES = {
-    ".csv": CSV_TYPE,
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-    ".xlsx": XLSX_TYPE,
-    ".zip": "application/zip",
-}
+from surveys.spreadsheets import write_csv
 
 
 def send_results_json(survey: Survey) -> HttpResponseBase:
@@ -93,9 +84,5 @@ def _write_json(value: Results | AnalysisResult) -> bytes:
 
 
 def _send(survey: Survey, name: str, content: bytes | Iterator[bytes]) -> HttpResponseBase:
-    headers = {
-        "Content-Type": MEDIA_TYPES[PurePath(name).suffix],
-        "Content-Disposition": content_disposition_header(True, f"{survey.slug}-{name}"),
-    }
-    kind = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
-    return kind(content, headers=headers)
+    name = f"{survey.slug}-{name}"
+    return send_file(content, name) if isinstance(content, bytes) else stream_file(content, name)

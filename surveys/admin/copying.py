@@ -27,4 +27,4 @@ def copy_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 @survey_page()
 def download_definition(request: HttpRequest, survey: Survey) -> HttpResponse:
-    return send_file(write_definition(survey), f"{survey.slug}.json", "application/json")
+    return send_file(write_definition(survey), f"{survey.slug}.json")

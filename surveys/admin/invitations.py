@@ -13,7 +13,7 @@ from surveys.downloads import send_file
 from surveys.invitations.downloads import download_invitations
 from surveys.invitations.mailings import list_failures, list_progress, retry_failures
 from surveys.models import Role, Survey
-from surveys.spreadsheets import CSV_TYPE, write_csv
+from surveys.spreadsheets import write_csv
 
 
 class DownloadForm(forms.Form):
@@ -56,7 +56,7 @@ def invitations_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 @survey_page(Role.EDITOR)
 def download_failures(request: HttpRequest, survey: Survey) -> HttpResponse:
     rows = [("email", "reason"), *((row.address, row.reason) for row in list_failures(survey))]
-    return send_file(write_csv(rows), f"{survey.slug}-failed.csv", CSV_TYPE)
+    return send_file(write_csv(rows), f"{survey.slug}-failed.csv")
 
 
 @survey_page(Role.EDITOR)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -16,8 +15,9 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from surveys.api.base import OwnerView
 from surveys.api.fields import StrictSerializer
 from surveys.counting import count_received
+from surveys.downloads import MEDIA_TYPES
 from surveys.invitations import letters, mailings
-from surveys.invitations.downloads import FORMATS, download_invitations
+from surveys.invitations.downloads import SUFFIXES, download_invitations
 from surveys.invitations.letters import Letter
 from surveys.invitations.making import MAX_INVITATIONS, make_invitations
 from surveys.invitations.rosters import RosterReading, read_roster
@@ -55,7 +55,7 @@ class InvitationSerializer(serializers.Serializer[Any]):
 
 class BatchSerializer(StrictSerializer):
     count = serializers.IntegerField(min_value=1, max_value=MAX_INVITATIONS)
-    format = serializers.ChoiceField(["json", *FORMATS], default="json")
+    format = serializers.ChoiceField(["json", *SUFFIXES], default="json")
 
 
 class RosterSerializer(serializers.Serializer[Any]):
@@ -93,13 +93,13 @@ class InvitationsView(OwnerView):
         request=BatchSerializer,
         responses={
             (201, "application/json"): InvitationSerializer(many=True),
-            **{(201, kind.split(";")[0]): OpenApiTypes.BINARY for kind, _ in FORMATS.values()},
+            **{(201, MEDIA_TYPES[suffix].partition(";")[0]): bytes for suffix in SUFFIXES.values()},
         },
     )
     def post(self, request: Request, slug: str) -> HttpResponse:
         """Make `min_group` or more invitations. This reply is the only copy of them."""
         survey, batch = self.get_survey(), self.read(BatchSerializer)
-        if batch["format"] in FORMATS:
+        if batch["format"] in SUFFIXES:
             file = download_invitations(survey, self.user, **batch)
             file.status_code = 201
             return file

@@ -60,11 +60,11 @@ class DefinitionView(FileView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The definition without its link and schedule, ready to import anywhere."""
-        return send_file(write_definition(self.get_survey()), f"{slug}.json", "application/json")
+        return send_file(write_definition(self.get_survey()), f"{slug}.json")
 
 
 class QrCodeView(FileView):
     @extend_schema(responses={(200, "image/svg+xml"): str})
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The link as a QR code, for a slide or a poster."""
-        return send_file(draw_qr_code(self.get_survey().url), f"{slug}.svg", "image/svg+xml")
+        return send_file(draw_qr_code(self.get_survey().url), f"{slug}.svg")

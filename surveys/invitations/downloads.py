@@ -13,15 +13,10 @@ from surveys.invitations.making import make_invitations
 from surveys.invitations.tokens import make_link
 from surveys.models import Survey
 from surveys.moments import format_moment
-from surveys.spreadsheets import CSV_TYPE, XLSX_TYPE, write_csv, write_xlsx
+from surveys.spreadsheets import write_csv, write_xlsx
 
 MAX_SLIPS = 1000
-# The type and the file name's ending of each format.
-FORMATS = {
-    "xlsx": (XLSX_TYPE, "xlsx"),
-    "csv": (CSV_TYPE, "csv"),
-    "slips": ("text/html; charset=utf-8", "html"),
-}
+SUFFIXES = {"xlsx": ".xlsx", "csv": ".csv", "slips": ".html"}
 
 
 def download_invitations(survey: Survey, user: User, count: int, format: str) -> HttpResponse:
@@ -33,8 +28,7 @@ def download_invitations(survey: Survey, user: User, count: int, format: str) ->
     else:
         rows = [("link", "code"), *((make_link(survey, token), token) for token in tokens)]
         content = write_csv(rows) if format == "csv" else write_xlsx({"Invitations": rows})
-    content_type, ending = FORMATS[format]
-    file = send_file(content, f"{survey.slug}-invitations.{ending}", content_type)
+    file = send_file(content, f"{survey.slug}-invitations{SUFFIXES[format]}")
     file["Cache-Control"] = "no-store"
     return file
 
