@@ -11,6 +11,8 @@ from surveys.tables.errors import TableError, quote, quote_all
 from surveys.tables.sheets import Grid
 
 _SEARCHED_ROWS = 100
+_SEARCHED_CELLS = 50_000
+_MOST_COLUMNS = 16_384  # As many as Excel has.
 
 
 @dataclass(frozen=True)
@@ -76,14 +78,27 @@ def _fold(name: str) -> str:
 def _read_candidates(
     grid: Grid, columns: Sequence[Column], faults: list[TableError]
 ) -> Iterator[_Candidate]:
+    searched = 0
+    for number, cells in enumerate(_read_top(grid, faults), 1):
+        if len(cells) > _MOST_COLUMNS:
+            raise TableError(
+                f"Row {number} has {len(cells):,} cells, past the limit of {_MOST_COLUMNS:,}. "
+                "Give each entry a row of its own."
+            )
+        folded: dict[str, list[int]] = {}
+        for position, cell in enumerate(cells):
+            if cell:
+                folded.setdefault(_fold(cell), []).append(position)
+                searched += 1
+        if folded:
+            yield _Candidate(grid, number, cells, [_match(cells, folded, c) for c in columns])
+        if searched > _SEARCHED_CELLS:
+            return
+
+
+def _read_top(grid: Grid, faults: list[TableError]) -> Iterator[list[str]]:
     try:
-        for number, cells in enumerate(islice(grid.read(), _SEARCHED_ROWS), 1):
-            if any(cells):
-                folded: dict[str, list[int]] = {}
-                for position, cell in enumerate(cells):
-                    if cell:
-                        folded.setdefault(_fold(cell), []).append(position)
-                yield _Candidate(grid, number, cells, [_match(cells, folded, c) for c in columns])
+        yield from islice(grid.read(), _SEARCHED_ROWS)
     except TableError as fault:  # Under the wrong separator, sound quoting looks broken.
         faults.append(fault)
 

@@ -12,6 +12,8 @@ from surveys.tables.sheets import SAVE_AGAIN, Grid, open_text, open_workbook
 
 UPLOAD_LIMIT = 10 * 2**20
 _UNPACKING_FACTOR = 5
+# An upload may so have as many empty rows as a whole Excel sheet, which Excel sometimes saves.
+_BYTES_PER_EMPTY_ROW = 10
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _OTHER_FORMATS = {
@@ -66,7 +68,7 @@ def read_table(
             for number, cells in enumerate(above, 1)
             if any(cells)
         ),
-        rows=_read_rows(header),
+        rows=_read_rows(header, limit // _BYTES_PER_EMPTY_ROW),
         separator=header.grid.separator,
         sheet=header.grid.sheet,
     )
@@ -82,14 +84,19 @@ def _open(data: bytes, name: str, limit: int) -> list[Grid]:
     return open_text(data)
 
 
-def _read_rows(header: Header) -> Iterator[Row]:
+def _read_rows(header: Header, most_empty: int) -> Iterator[Row]:
     width, separator = len(header.cells), header.grid.separator
     # An absent column reads the empty cell that is put at the end of each row.
     positions = [-1 if position is None else position for position in header.positions]
     padding = [""] * (max(positions) + 2)
+    empty = 0
     for number, cells in islice(enumerate(header.grid.read(), 1), header.number, None):
         # Files that were joined end to end repeat their header.
         if not any(cells) or (width > 1 and cells == header.cells):
+            if (empty := empty + 1) > most_empty:
+                raise TableError(
+                    f"The file has more than the limit of {most_empty:,} empty rows. Remove them."
+                )
             continue
         # Beside a sheet's table this is a note. In text, it means that cells have shifted.
         if separator and 0 < width < len(cells) and any(cells[width:]):

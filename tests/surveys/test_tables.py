@@ -126,17 +126,35 @@ def test_a_workbook_that_unpacks_to_far_more_is_refused():
         read(add_rows(" " * 5 * UPLOAD_LIMIT))
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [
-        '<row r="999999999999"><c><v>1</v></c></row>',
-        "".join(f'<row r="{n}"><c r="XFD{n}"><v>1</v></c></row>' for n in range(4, 5000)),
-    ],
-    ids=["far down", "far right"],
-)
-def test_far_away_cells_cannot_make_endless_work(rows):
+def test_far_away_cells_cannot_make_endless_work():
+    rows = "".join(f'<row r="{n}"><c r="XFD{n}"><v>1</v></c></row>' for n in range(4, 5000))
     with pytest.raises(TableError, match="far more cells than it fills"):
         read(add_rows(rows))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda: CLEAN + "\n" * 10**7, lambda: add_rows('<row r="999999999999"><c><v>1</v></c></row>')],
+    ids=["text", "workbook"],
+)
+def test_more_empty_rows_than_a_sheet_holds_are_refused(make):
+    with pytest.raises(TableError, match="limit of 1,048,576 empty rows"):
+        read(make())
+
+
+def test_more_columns_than_a_sheet_holds_are_refused():
+    assert read_cells(CLEAN.replace("kind", "kind" + ",x" * 16_382)) == EXPECTED
+    with pytest.raises(TableError, match="Row 1 has 100,001 cells, past the limit of 16,384"):
+        read("a," * 100_000)
+
+
+def test_the_search_for_a_header_looks_at_few_rows_of_a_wide_file():
+    looked_at = set()
+    rows = (f"{number}," * 16_000 for number in range(20))
+    with pytest.raises(TableError, match="No column is named"):
+        read("\n".join(rows), [Column("email", holds=looked_at.add)])
+    assert "0" in looked_at
+    assert "10" not in looked_at
 
 
 def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
