@@ -27,8 +27,10 @@ class MailServer:
     def __exit__(self, *_):
         self.stop()
 
-    def start(self):
-        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=60)
+    def start(self, **options):
+        self.controller = Controller(
+            self, hostname="127.0.0.1", port=self.port, ready_timeout=60, **options
+        )
         self.controller.start()
 
     def stop(self):

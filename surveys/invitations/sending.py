@@ -42,15 +42,18 @@ def _take_turn(mailing: Mailing) -> None:
     if not mailing.prepared:
         store_invitations(survey, (derive_token(survey.pk, address) for address in addresses))
         mailing.prepared = True
-    problem = ""
+    problem, sent_before = "", mailing.sent
     try:
         _send(mailing, addresses)
     except smtp.ServerProblem as error:
         problem = str(error)
     with change_survey(survey):
         mailing.problem = problem
-        mailing.setbacks = mailing.setbacks + 1 if problem else 0
+        # Some servers take only so many mails in one connection, and more in the next.
+        if not problem or mailing.sent > sent_before:
+            mailing.setbacks = 0
         if problem:
+            mailing.setbacks += 1
             seconds = SETBACK_SECONDS[min(mailing.setbacks, len(SETBACK_SECONDS)) - 1]
             mailing.due_at = timezone.now() + timedelta(seconds=seconds)
         elif mailing.tried < mailing.total:

@@ -38,6 +38,8 @@ def connect() -> Iterator[EmailBackend]:
             server.open()
         except smtplib.SMTPAuthenticationError:
             raise ServerProblem("The mail server refused the login in EMAIL_URL.") from None
+        except UnicodeEncodeError:
+            raise ServerProblem("The login and password in EMAIL_URL must be ASCII.") from None
         except OSError as error:
             raise ServerProblem(f"The mail server cannot be reached: {_quote(error)}") from None
         yield server

@@ -118,6 +118,27 @@ def test_a_refused_sender_is_the_servers_problem(progress, mail_server):
     assert "530 Authentication required" in Mailing.objects.get().problem
 
 
+def test_a_server_that_takes_a_few_mails_at_a_time_is_not_kept_waiting(progress, mail_server):
+    def allow_no_more(mail):
+        mail_server.sender_reply = "421 Too many messages in this connection"
+
+    mail_server.on_mail = allow_no_more
+    for _ in range(5):
+        mail_server.sender_reply = None
+        work_later()
+    assert progress() == (5, 1, 0)
+    assert Mailing.objects.get().due_at <= timezone.now() + timedelta(seconds=5)
+
+
+def test_a_login_that_smtp_cannot_carry_is_shown_as_the_problem(progress, mail_server, settings):
+    mail_server.stop()
+    mail_server.start(auth_require_tls=False)
+    settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "surveys", "grüße"
+    work()
+    assert progress() == (0, 6, 0)
+    assert "ASCII" in Mailing.objects.get().problem
+
+
 def test_a_refusal_that_quotes_the_link_does_not_store_it(progress, mail_server):
     mail_server.on_mail = lambda mail: f"554 Spam: {find_link(mail)}"
     work()
