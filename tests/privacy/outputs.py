@@ -9,30 +9,49 @@ from django.urls import reverse
 from analytics.admin.urls import urlpatterns as analytics_pages
 from analytics.analyses import list_analyses
 from analytics.api.urls import urlpatterns as analytics_routes
+from analytics.holdouts import list_checks
 from analytics.publishing.publications import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
 from surveys.api.urls import urlpatterns as survey_routes
+from surveys.specs import Kind
 
 CSRF_TOKEN = re.compile(rb'name="csrfmiddlewaretoken" value="\w+"')
+MOST_TABLES = 4
 
 
 def list_addresses(survey):
     home = reverse("survey:home", args=[survey.pk])
-    addresses = [reverse("admin:surveys_survey_changelist"), f"{home}change/", f"{home}delete/"]
-    addresses += [f"{home}{page.pattern}" for page in survey_pages + analytics_pages]
-    addresses += [
-        f"/api/v1/{route.pattern}".replace("<slug:slug>", survey.slug)
-        for route in survey_routes + analytics_routes
-    ]
-    addresses += [
-        address.replace("<int:number>", str(analysis.pk)).replace("<int:table>", "1")
-        for address in addresses
-        for analysis in list_analyses(survey)
-        if "analyses/<int:number>" in address
-    ]
+    routes = [reverse("admin:surveys_survey_changelist"), f"{home}change/", f"{home}delete/"]
+    routes += [f"{home}{page.pattern}" for page in survey_pages + analytics_pages]
+    routes += [f"/api/v1/{route.pattern}" for route in survey_routes + analytics_routes]
+    values = list_values(survey)
+    addresses = [address for route in routes for address in fill_in(route, values)]
+    revealed = range(2, 2 * len(survey.get_private_questions()) + 1, 2)
+    addresses += [f"{home}projector/?slide={number}" for number in revealed]
     publication = read_publication(survey)
-    addresses += filter(None, [publication.url, publication.json_url])
-    return [address for address in addresses if "<" not in address]
+    return [*addresses, *filter(None, [publication.url, publication.json_url])]
+
+
+def list_values(survey):
+    """What can stand for each variable part of a route."""
+    return {
+        "<slug:slug>": [survey.slug],
+        "<slug:key>": [question.key for question in survey.get_private_questions()],
+        "<slug:kind>": Kind.values,
+        "<username:username>": [survey.owner.username],
+        "analyses/<int:number>": [f"analyses/{job.pk}" for job in list_analyses(survey)],
+        "checks/<int:number>": [f"checks/{job.pk}" for job in list_checks(survey)],
+        "<int:table>": range(1, MOST_TABLES + 1),
+        "plan/<int:number>/<int:total>": ["plan/1/1"],
+    }
+
+
+def fill_in(route, values):
+    addresses = [route]
+    for part in (part for part in values if part in route):
+        addresses = [a.replace(part, str(value)) for a in addresses for value in values[part]]
+    assert not any("<" in address for address in addresses), f"Say what can stand in {route}."
+    return addresses
 
 
 def fetch_everything(owner_client, api, survey):
