@@ -8,11 +8,12 @@ import pytest
 from django.apps import apps
 
 from analytics.updating import update_survey
-from surveys.models import Ballot, Invitation, Receipt
+from surveys.models import Ballot, Invitation, Receipt, Roster
 from tests.browser.respondents import invite
 from tests.helpers import cast, finish
 from tests.instance import SQLITE, Instance
 from tests.servers import wait_for
+from tests.traces import find_tables_with
 
 
 @pytest.mark.django_db(transaction=True)
@@ -26,6 +27,7 @@ def test_the_order_of_arrival_leaves_no_trace(api, make_survey):
     for _ in range(2):
         chance.shuffle(responses)
         survey = make_survey(access="invitation")
+        Roster.objects.create(survey=survey, addresses="invited@example.org")
         for number, answers in enumerate(responses):
             invite(survey, f"code{number}")
             cast(survey, answers, invitation=f"code{number}")
@@ -37,6 +39,19 @@ def test_the_order_of_arrival_leaves_no_trace(api, make_survey):
 
     assert traces[0] == traces[1]
     assert not any(model.objects.exists() for model in (Ballot, Receipt, Invitation))
+    assert find_tables_with("invited@example.org") == set()
+
+
+def test_a_ballots_key_follows_neither_its_receipt_nor_its_turn(survey):
+    keys = []
+    for _ in range(20):
+        cast(survey, {"tabs": 1}, id="ab" * 16)
+        keys.append(Ballot.objects.get().pk)
+        for model in (Ballot, Receipt):
+            model.objects.all().delete()
+
+    assert len(set(keys)) == 20
+    assert keys != sorted(keys)
 
 
 def test_the_ballot_box_has_no_column_that_could_tie_a_response():

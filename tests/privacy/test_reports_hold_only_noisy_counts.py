@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from analytics.models import NoisyTable
 from analytics.publishing.publications import publish_report, read_publication
 from analytics.publishing.worker import draw_tables
 from tests.helpers import fill, run_jobs
 from tests.privacy.outputs import fetch_everything
+from tests.publishing.helpers import RESPONSES
 
 BY_TEAM = {"question": "tabs", "by": ["team"], "hypothesis": "Teams differ."}
 PLAN = [{"kind": kind, **BY_TEAM} for kind in ("breakdown", "regression")]
@@ -32,3 +34,17 @@ def test_equal_noisy_cells_give_equal_reports_whatever_the_background_answers(
     assert look_at([0] * 40 + [1] * 17 + [2] + [255] * 2) == [page, json]
     assert b"Teams differ." in page
     assert b'"ready": true' in json
+
+
+@pytest.mark.django_db(transaction=True)
+def test_equal_responses_give_different_cells_in_every_table(make_survey):
+    def draw():
+        survey = fill(make_survey(), RESPONSES)
+        publish_report(survey, survey.owner)
+        draw_tables(survey.pk)
+        return list(NoisyTable.objects.filter(survey=survey).values_list("cells", flat=True))
+
+    # Six draws of a table agree by chance less than once in a billion runs.
+    tables = list(zip(*(draw() for _ in range(6)), strict=True))
+    assert tables
+    assert all(len(set(map(tuple, draws))) > 1 for draws in tables)

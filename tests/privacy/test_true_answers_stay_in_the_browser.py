@@ -10,22 +10,32 @@ from tests.browser.respondents import HEADS, TAILS, link, record_requests, scrip
 THROWS = list(itertools.product([TAILS, HEADS], repeat=2))
 
 
+def inspect_device(page):
+    chosen = "[...document.querySelectorAll('input:checked')].map((input) => input.value)"
+    state = page.evaluate(f"[location.href, history.state, {{...sessionStorage}}, {chosen}]")
+    return state, page.context.storage_state(), page.inner_text("body")
+
+
 def observe(browser, address, truth, throw):
-    """All that the server sees of one visit, and all that stays in the browser, but for the id."""
+    """All that the server sees and the browser keeps, but for the id, when the first try fails."""
     with browser.new_context() as context:
         page = context.new_page()
         requests = record_requests(page)
         page.goto(address)
         script_throws(page, list(throw))
         choose_answers(page, {"q1": truth})
-        page.locator("#send").click()
+        held = []
+        page.route("**/submit", lambda route: held.append(route), times=1)
+        with page.expect_request("**/submit"):
+            page.locator("#send").click()
+        waiting = inspect_device(page)
+        held[0].abort()
         wait_for_view(page, "sent")
         traffic = sorted(
             str((request.url, sorted(request.all_headers().items()), request.post_data))
             for request in requests
         )
-        checked = page.locator("input:checked").count()
-        trace = str((traffic, context.storage_state(), page.url, page.inner_text("body"), checked))
+        trace = str((traffic, waiting, inspect_device(page)))
     return re.sub("[0-9a-f]{32}", "id", trace)
 
 
