@@ -1,8 +1,10 @@
-"""Errors outside any view: JSON for programs, Django's plain pages for people."""
+"""Errors outside any view: JSON for programs, plain pages for people."""
 
 import logging
 import sys
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
@@ -11,6 +13,35 @@ from surveys.errors import error_response
 from twocoin.database import OUTAGES
 
 logger = logging.getLogger(__name__)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 400, "bad_request", describe_bad_request(exception))
+
+
+def describe_bad_request(error: Exception) -> str:
+    """Django's own message can quote the request, and advises settings that Twocoin has not."""
+    if isinstance(error, DisallowedHost):
+        return f"This host name is unknown. {_describe_address()}"
+    return f"Refused: {type(error).__name__}."
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    detail = (
+        "Nothing was changed: the form has expired, cookies are blocked, or the page is at the wrong "
+        f"address. Load the page again. {_describe_address()}"
+    )
+    return refuse(request, 403, "forbidden", detail)
+
+
+def _describe_address() -> str:
+    return f"Twocoin is at {settings.BASE_URL}, which TWOCOIN_BASE_URL sets."
+
+
+def refuse(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return error_response(status, code, detail)
+    return HttpResponse(detail, "text/plain; charset=utf-8", status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

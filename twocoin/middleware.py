@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.middleware.common import CommonMiddleware
 from django.urls import resolve
 
 from surveys.errors import error_response
 from surveys.respond.problems import explain_problem
 from twocoin.database import OUTAGES
-from twocoin.errors import report_outage
+from twocoin.errors import describe_bad_request, refuse, report_outage
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
     except Http404:
         return error_response(404, "not_found", "There is nothing at this address.")
     except SuspiciousOperation as error:
-        return error_response(400, "bad_request", f"Refused: {type(error).__name__}.")
+        return error_response(400, "bad_request", describe_bad_request(error))
     except OUTAGES as error:
         return report_outage(error)
     except Exception as error:
@@ -78,10 +78,8 @@ def refuse_large_uploads(get_response: Handler) -> Handler:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if not length.isdecimal() or int(length) <= settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
             return get_response(request)
-        detail = "The upload is larger than the limit of 10 MB."
-        if request.path_info.startswith("/api/"):
-            return error_response(413, "too_large", detail)
-        return HttpResponse(f"{detail} Go back and choose a smaller file.", "text/plain", 413)
+        detail = "The upload is larger than the limit of 10 MB. Choose a smaller file."
+        return refuse(request, 413, "too_large", detail)
 
     return middleware
 

@@ -11,6 +11,7 @@ from twocoin import health
 home = RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")
 survey_pages = surveys_admin.urlpatterns + analytics_admin.urlpatterns
 
+handler400 = "twocoin.errors.bad_request"
 handler404 = "twocoin.errors.not_found"
 handler500 = "twocoin.errors.server_error"
 
