@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docs.examples import adaptive_analyst, differencing, outputs, reconstruction
+from docs.examples import adaptive_analyst, differencing, linking, outputs, reconstruction
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "attacks.md").read_text()
 
@@ -33,4 +33,11 @@ def test_an_adaptive_analyst_fools_a_plain_holdout_and_not_this_one(capsys):
     plain, reusable, _ = biases.values()
     assert plain > 3.5
     assert reusable < 1.96
+    assert capsys.readouterr().out in MANUAL
+
+
+def test_live_steps_and_rows_together_find_a_persons_reports_in_a_long_survey(capsys):
+    outputs.print_scores(scores := linking.run())
+    assert scores["3 private questions"] < 0.05
+    assert scores["20 private questions"] == pytest.approx(0.5, abs=0.1)
     assert capsys.readouterr().out in MANUAL
