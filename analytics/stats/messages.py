@@ -38,7 +38,7 @@ WARNINGS = {
         "A term never varies, or only repeats what earlier terms say, so its own effect cannot be "
         "measured. It is left out, and the terms that it repeats include its effect."
     ),
-    "no_answers": "Nobody in this analysis gave one of the choices, so that choice is left out.",
+    "no_answers": "A choice has no answers that this analysis can use, so it is left out.",
     "not_converged": "No best fit was found. Try fewer covariates.",
     "empty_stratum": (
         "A group that is part of the population has no answers, so no weighted share can be given."

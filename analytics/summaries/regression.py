@@ -12,9 +12,10 @@ _QUESTION, _CHOICE = Column("Question"), Column("Choice")
 def summarize_regression(survey: Survey, spec: Spec, result: Json) -> Summary:
     texts = {question.key: question.text for question in survey.get_questions()}
     effects, terms = result["effects"], result["terms"]
+    named = ((f"{texts[t['covariate']]}: {t['level']}", t) for t in terms if t["covariate"])
     warnings = [
         *parts.explain_not_shown(result, survey.min_group),
-        *parts.list_warnings(result["warnings"], ((term["name"], term) for term in terms)),
+        *parts.list_warnings(result["warnings"], named),
     ]
     if not terms:
         return Summary("No model could be fitted.", warnings=warnings)

@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from analytics.analyses import read_analysis, request_analysis
+from analytics.holdouts import end_holdout
 from analytics.models import Analysis
 from analytics.summaries.summary import summarize_analysis
 from surveys.models import Member
@@ -100,7 +101,10 @@ def test_trouble_with_a_fit_is_told_in_words(show, make_survey):
     none = [({"tabs": 0, "team": 0}, 80), ({"tabs": 1, "team": 0}, 20)]
     some = [({"tabs": tabs, "team": 1}, 50) for tabs in (0, 1)]
     spec = {**REGRESSION, "by": ["team"]}
-    assert "very near 0% or 100%" in show(fill(make_survey(), none + some), spec)
+    page = show(fill(make_survey(), none + some), spec)
+    assert escape('For "Your team: Data": For some people') in page
+    assert "very near 0% or 100%" in page
+    assert escape('For "Your team: Ops": A choice has no answers') in page
 
 
 @pytest.mark.parametrize("holdout", [False, True])
@@ -152,6 +156,20 @@ def test_a_failed_analysis_can_be_tried_again_or_deleted(owner_client, owner, st
     assert "Working on it" in owner_client.post(f"{url}retry/", follow=True).text
     owner_client.post(f"{url}delete/")
     assert owner_client.get(url).status_code == 404
+
+
+def test_an_explored_analysis_can_be_run_on_everyone_once_the_holdout_has_ended(
+    show, owner_client, owner, make_survey
+):
+    survey = fill(make_survey(questions=STUDY, holdout=True), RESPONSES)
+    assert "Run it on everyone" not in show(survey, BY_TEAM)
+    end_holdout(survey, owner)
+    url = reverse("survey:analysis", args=[survey.pk, Analysis.objects.get().pk])
+    assert f'formaction="{url}retry/">Run it on everyone' in owner_client.get(url).text
+    owner_client.post(f"{url}retry/")
+    run_jobs()
+    sizes = {analysis.sample: analysis.result["n"] for analysis in Analysis.objects.all()}
+    assert sizes == {"exploration": 600, "everyone": 1200}
 
 
 def test_a_viewer_reads_and_changes_nothing(client, owner, outsider, make_survey):
