@@ -18,9 +18,14 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
 
 class Schema(AutoSchema):
-    """Any operation can be refused, always in the same form."""
+    def _insert_field_validators(self, field: Any, schema: dict[str, Any]) -> None:
+        """Text may be blank or fit its pattern. `oneOf` would forbid a blank that does both."""
+        super()._insert_field_validators(field, schema)  # type: ignore[no-untyped-call]
+        if getattr(field, "allow_blank", False) and "oneOf" in schema:
+            schema["anyOf"] = schema.pop("oneOf")
 
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
+        """Any operation can be refused, always in the same form."""
         bodies = super()._get_response_bodies(direction)
         refusal = self._get_response_for_code(ErrorSerializer, "4XX", ["application/json"])  # type: ignore[no-untyped-call]
         return {**bodies, "4XX": {**refusal, "description": "Refused, with the cause."}}
