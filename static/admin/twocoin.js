@@ -45,3 +45,23 @@ document.addEventListener("submit", (event) => {
   if (event.timeStamp - (dataset.once || -Infinity) < 1000) event.preventDefault();
   else dataset.once = event.timeStamp;
 });
+
+// Unfold writes a chosen file's name into the nearest text input, such as a survey's title.
+document.addEventListener(
+  "change",
+  (event) => {
+    if (event.target.type === "file") event.stopPropagation();
+  },
+  { capture: true },
+);
+
+// A download leaves the page as it is, and the last try's error would seem to be this one's.
+document.addEventListener("submit", ({ target }) => {
+  if (!("download" in target.dataset)) return;
+  for (const errors of target.querySelectorAll(".errorlist")) errors.remove();
+});
+
+// A long form comes back scrolled to its top, far from what must be corrected.
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelector("[aria-invalid=true]")?.focus();
+});

@@ -118,6 +118,9 @@ class SurveyForm(forms.ModelForm[Survey]):
             "completion_code": "For a panel such as Prolific. Shown after a response has arrived.",
             "completion_url": "Where a panel wants its participants sent afterwards.",
         }
+        error_messages = {
+            "completion_url": {"invalid": "Paste the whole link, starting with https://."}
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

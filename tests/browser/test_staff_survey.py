@@ -75,10 +75,14 @@ def invite_by_mail(page):
 
 
 def print_spare_slips(page, printer):
+    page.get_by_label("How many people?").fill("1")
+    page.get_by_role("button", name="Make and download").click()
+    expect(too_few := page.get_by_text("Invite at least 10 people")).to_be_visible()
     page.get_by_label("How many people?").fill("10")
     page.get_by_label("Slips to print").check()
     with page.expect_download() as download:
         page.get_by_role("button", name="Make and download").dblclick()
+    expect(too_few).to_be_hidden()
     printer.set_content(download.value.path().read_text())
     expect(printer.locator("section")).to_have_count(10)
     take_picture(printer.locator("section").first, "staff-slip")
