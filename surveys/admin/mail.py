@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -103,5 +104,6 @@ def _describe_letter(survey: Survey, kind: str, form: LetterForm | None) -> dict
     initial = {"subject": letters.suggest_subject(survey, kind)}
     return {
         "form": form or LetterForm(initial=initial, label_suffix=""),
+        "sender": settings.DEFAULT_FROM_EMAIL,
         "sample": letters.write_body(survey, kind, "", letters.SAMPLE_TOKEN),
     }

@@ -7,7 +7,13 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    HttpResponseRedirect,
+)
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
@@ -34,7 +40,10 @@ def survey_page(role: Role = Role.VIEWER, post: Role = Role.EDITOR) -> Callable[
             needed = max(role, post, key=Role.values.index) if request.method == "POST" else role
             survey = get_survey(get_user(request), needed, pk=pk)
             try:
-                return view(request, survey, **kwargs)
+                response = view(request, survey, **kwargs)
+                # A login that interrupted a button's POST comes back to its address with a GET.
+                if not isinstance(response, HttpResponseNotAllowed):
+                    return response
             except Refused as refusal:
                 messages.error(request, str(refusal))
             except ValidationError as error:

@@ -143,7 +143,7 @@ class SurveyAdmin(ModelAdmin):  # type: ignore[misc]
 
     def get_deleted_objects(self, objs: list[Survey], request: HttpRequest) -> Any:
         """Django would load and list every ballot and receipt."""
-        return [f"{survey}, with all its responses and results" for survey in objs], {}, set(), []
+        return [], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Survey) -> None:
         delete_survey(obj)

@@ -63,7 +63,7 @@ def mail_invitations(survey: Survey, user: User, addresses: Sequence[str], lette
         reserve_invitations(survey, len(addresses))
         Roster(survey=survey, addresses=lines).save()
         _queue(survey, Mailing.Kind.INVITATION, letter, start, start + len(addresses))
-        record(survey, user, "mailed invitations", f"{len(addresses):,}")
+        record(survey, user, "mailed invitations", f"to {len(addresses):,}")
 
 
 def mail_reminder(survey: Survey, user: User, letter: Letter) -> None:
@@ -72,7 +72,7 @@ def mail_reminder(survey: Survey, user: User, letter: Letter) -> None:
         check_reminding(survey)
         total = _count_addresses(survey)
         _queue(survey, Mailing.Kind.REMINDER, letter, 0, total)
-        record(survey, user, "mailed a reminder", f"{total:,}")
+        record(survey, user, "mailed a reminder", f"to {total:,}")
 
 
 def check_reminding(survey: Survey) -> None:
@@ -91,7 +91,7 @@ def retry_failures(survey: Survey, user: User) -> None:
         failed = Undelivered.objects.filter(mailing__in=_list_current(survey), retry_at=None)
         survey.mailings.filter(pk__in=failed.values("mailing")).update(due_at=now)
         if count := failed.update(retry_at=now, attempts=0):
-            record(survey, user, "retried failed mail", f"{count:,}")
+            record(survey, user, "retried failed mail", f"to {count:,}")
 
 
 def list_failures(survey: Survey) -> list[Failure]:

@@ -19,7 +19,7 @@ def make_invitations(survey: Survey, user: User, count: int) -> list[str]:
     """Return the new tokens. Only their hashes are kept, so they cannot be shown again."""
     with change_survey(survey):
         reserve_invitations(survey, count)
-        record(survey, user, "made invitations", f"{count:,}")
+        record(survey, user, "made invitations", f"for {count:,}")
     tokens = [make_token() for _ in range(count)]
     store_invitations(survey, tokens)
     return tokens
@@ -40,7 +40,7 @@ def check_batch(survey: Survey, count: int) -> None:
     if count < survey.min_group:
         raise ValidationError(
             f"Invite at least {survey.min_group} people at a time, this survey's smallest group, "
-            f"not {count}. A smaller batch would be easy to follow."
+            f"not {count}. With fewer, the total could show who has answered."
         )
     if survey.invited + count > MAX_INVITATIONS:
         raise ValidationError(

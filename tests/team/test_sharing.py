@@ -69,3 +69,24 @@ def test_the_trail_holds_what_the_team_did_and_no_response(api, survey, route, o
         ("owner", "opened", ""),
         ("owner", "created", ""),
     ]
+
+
+def test_a_colleague_who_is_turned_away_is_told_what_is_missing(
+    survey, api, route, outsider, client
+):
+    client.force_login(outsider)
+    page = f"/admin/surveys/survey/{survey.pk}/close/"
+    unshared = client.get(page)
+    api.put(f"{route}team/outsider/", {"role": "viewer"})
+    viewing = client.get(page)
+    assert (unshared.status_code, viewing.status_code) == (404, 403)
+    assert "ask them to share the survey" in unshared.text
+    assert survey.title not in unshared.text
+    assert "only its owner and editors can" in viewing.text
+
+
+def test_a_login_that_interrupted_a_button_leads_back_to_the_survey(survey, owner_client):
+    pages = f"/admin/surveys/survey/{survey.pk}/"
+    assert owner_client.get(f"{pages}pause/").url == f"{pages}results/"
+    survey.refresh_from_db()
+    assert survey.state == "open"
