@@ -28,8 +28,8 @@ def describe_bad_request(error: Exception) -> str:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     detail = (
-        "Nothing was changed: the form has expired, cookies are blocked, or the page is at the wrong "
-        f"address. Load the page again. {_describe_address()}"
+        "Nothing was changed: the form has expired, cookies are blocked, or the page is at the "
+        f"wrong address. Load the page again. {_describe_address()}"
     )
     return refuse(request, 403, "forbidden", detail)
 
