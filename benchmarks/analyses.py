@@ -1,6 +1,6 @@
 """What a worker takes for an analysis or a check on a million responses to 40 questions.
 
-Run from the project's root: OPENBLAS_NUM_THREADS=1 python -m benchmarks.analyses
+Run from the project's root: python -m benchmarks.analyses
 """
 
 from benchmarks import workbench  # isort: skip

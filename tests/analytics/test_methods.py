@@ -41,8 +41,9 @@ def test_the_sheet_states_the_questions_the_design_and_each_epsilon(make_draft):
 
 def test_the_sheet_follows_the_settings(make_draft):
     usual = write_methods(make_draft())
-    other = write_methods(make_draft(access="invitation", min_group=1, own_coins=False))
-    for words in ("answering twice", "at least 5 people", "throw by hand"):
+    settings = {"access": "invitation", "min_group": 1, "own_coins": False}
+    other = write_methods(make_draft(**settings, results="after_close"))
+    for words in ("answering twice", "at least 5 people", "throw by hand", "to exported rows"):
         assert (words in usual, words in other) == (True, False)
     for words in ("Each invitation as a hash", "a single person's randomized reports"):
         assert (words in usual, words in other) == (False, True)
