@@ -61,7 +61,8 @@ document.addEventListener("submit", ({ target }) => {
   for (const errors of target.querySelectorAll(".errorlist")) errors.remove();
 });
 
-// A long form comes back scrolled to its top, far from what must be corrected.
-document.addEventListener("DOMContentLoaded", () => {
+// A long form comes back scrolled to its top, far from what must be corrected. Django's
+// own script focuses the first field at any time before `load`.
+addEventListener("load", () => {
   document.querySelector("[aria-invalid=true]")?.focus();
 });
