@@ -11,6 +11,7 @@ from schemathesis.checks import CHECKS, load_all_checks
 from schemathesis.core.failures import FailureGroup
 
 from surveys.api_tokens import create_token
+from tests.helpers import fill
 from tests.team.furnished import make_finished_survey
 
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 10))
@@ -35,7 +36,9 @@ def test_no_generated_request_gives_a_500_or_a_reply_outside_the_schema(
     owner.is_superuser = True
     owner.save()
     finished, analysis, check = make_finished_survey(make_survey)
-    slugs = [finished.slug, make_draft().slug, make_survey(access="invitation").slug]
+    without_holdout = fill(make_survey(), [({"tabs": 1}, 10)])
+    surveys = [finished, without_holdout, make_draft(), make_survey(access="invitation")]
+    slugs = [survey.slug for survey in surveys]
     headers = {"Authorization": f"Bearer {create_token(owner, 'test', False)}"}
     schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/schema/")
     load_all_checks()
