@@ -51,6 +51,8 @@ if __name__ == "__main__":
     time_analyses("Regression on 3 questions", usual, kind="regression", by=["b0", "b1", "b2"])
     pairs = request_analysis(usual, workbench.OWNER, {"kind": "associations"})
     report("Associations, 666 pairs", run_analysis, [pairs])
+    widest = make_survey([50, 50])
+    time_analyses("Breakdown into 2,500 groups", widest, kind="breakdown", by=["b0", "b1"])
     blanked = make_survey([5] * 12)
     time_analyses("Breakdown, nearly every row blanked", blanked, kind="breakdown", by=["b0"])
     held = make_survey([8, 8, 8], holdout=True)

@@ -4,6 +4,7 @@ Each run is a new process. Python's bytecode is compiled beforehand, as `pip ins
 """
 
 import argparse
+import csv
 import os
 import random
 import statistics
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+import openpyxl
 
 JOBS = {
     "one share": "--answer a",
@@ -33,6 +36,16 @@ def write_study(path: Path, rows: int) -> None:
             file.write(f"{a},{b},{age},{income:.2f},Team {team},{member}\n")
 
 
+def save_as_workbook(study: Path) -> Path:
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    with study.open() as file:
+        for cells in csv.reader(file):
+            sheet.append([float(cell) if cell[0].isdigit() else cell for cell in cells])
+    workbook.save(study.with_suffix(".xlsx"))
+    return study.with_suffix(".xlsx")
+
+
 def measure(arguments: list[str], bytecode: Path) -> tuple[float, float]:
     """Seconds, and the peak memory in MB."""
     environment = os.environ | {"PYTHONPYCACHEPREFIX": str(bytecode), "PYTHONDONTWRITEBYTECODE": ""}
@@ -49,6 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=int, nargs="*", default=[10_000])
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--xlsx", action="store_true", help="read a workbook, not a CSV file")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         study, bytecode = Path(folder, "study.csv"), Path(folder, "bytecode")
@@ -57,10 +71,9 @@ def main() -> None:
             measure([str(study), *flags.split()], bytecode)
         for rows in options.rows:
             write_study(study, rows)
+            file = save_as_workbook(study) if options.xlsx else study
             for job, flags in JOBS.items():
-                runs = [
-                    measure([str(study), *flags.split()], bytecode) for _ in range(options.runs)
-                ]
+                runs = [measure([str(file), *flags.split()], bytecode) for _ in range(options.runs)]
                 seconds, memory = map(statistics.median, zip(*runs, strict=True))
                 print(f"{rows:>9,} rows  {job:<42}{seconds:6.2f} s {memory:5.0f} MB")
 
