@@ -37,7 +37,7 @@ def measure(make_stack, peer_python, options):
 
     def against(rival, measure):
         ratio = ours[measure] / rival[measure]
-        return f"{ours[measure]:,.0f} against {rival[measure]:,.0f}: {ratio:.1f}×"
+        return f"{ours[measure]:,.0f} against {rival[measure]:,.0f}: {ratio:.3g}×"
 
     return {
         "Stored responses a second, against the peer": against(peer, "stored"),
