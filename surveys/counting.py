@@ -14,7 +14,8 @@ from surveys.releasing import Counts, Release, find_reserve, find_threshold
 
 # Bounds the memory, and how long SQLite keeps casts waiting, after a long time without a worker.
 MAX_BATCH = 100_000
-_DELETE_BATCH = 10_000
+# A SQLite connection keeps its last 128 statements, at about 170 bytes for each key in them.
+_DELETE_BATCH = 250
 
 _waiting = Ballot.objects.filter(survey=OuterRef("pk")).values("survey").annotate(n=Count("*"))
 # For `Survey.objects.annotate`. One query reads both, so a count cannot come between them.

@@ -1,9 +1,11 @@
 import pytest
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
 from surveys.counting import count_ballots, count_received
 from surveys.lifecycle import close_survey, pause_survey
+from surveys.models import Ballot
 from surveys.releasing import NOTHING, Counts, Release, find_threshold
 from tests.helpers import cast
 
@@ -16,6 +18,20 @@ def test_nothing_is_counted_until_a_group_can_stay_behind(survey):
     assert count_ballots(survey) == 5
     assert survey.ballots.count() == 5
     assert count_received(survey) == 10
+
+
+def test_a_large_count_leaves_no_large_statement_for_sqlite_to_keep(survey):
+    Ballot.objects.bulk_create(Ballot(key, survey.pk, bytes(3)) for key in range(2000))
+    sizes = []
+
+    def note_size(execute, sql, values, *rest):
+        sizes.append(len(values or ()))
+        return execute(sql, values, *rest)
+
+    with connection.execute_wrapper(note_size):
+        assert count_ballots(survey) == 1995
+    assert survey.ballots.count() == 5
+    assert max(sizes) <= 250
 
 
 def test_with_a_smallest_group_of_one_nothing_stays_behind(make_survey):
