@@ -24,11 +24,12 @@ def judge_gain(gain: float, degrees_of_freedom: int) -> LikelihoodRatio:
 
 
 def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...]:
-    """Benjamini–Hochberg adjusted values, in order. A None stays None and is not counted."""
-    present = [p_value for p_value in p_values if p_value is not None]
-    if len(present) < 2:
-        return tuple(p_values)
-    from scipy.stats import false_discovery_control  # Slow to import.
+    """Benjamini–Hochberg adjusted values, in order. A None stays None and is not counted.
 
-    adjusted = iter(false_discovery_control(present))
-    return tuple(None if p_value is None else float(next(adjusted)) for p_value in p_values)
+    They equal those of `scipy.stats`, whose import would double the time of `twocoin analyze`.
+    """
+    ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    adjusted, lowest = list(p_values), 1.0
+    for rank, (p_value, place) in reversed(list(enumerate(ranked, start=1))):
+        adjusted[place] = lowest = min(lowest, p_value * len(ranked) / rank)
+    return tuple(adjusted)

@@ -1,4 +1,7 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import false_discovery_control
 from scipy.stats import chi2_contingency
 
 from analytics.stats.groups import compare_groups
@@ -81,3 +84,8 @@ def test_adjustment_keeps_order_and_passes_over_missing_tests():
     assert adjust_p_values([0.04, None, 0.01, 0.9]) == pytest.approx((0.06, None, 0.03, 0.9))
     assert adjust_p_values([None, 0.02]) == (None, 0.02)
     assert adjust_p_values([]) == ()
+
+
+@given(st.lists(st.floats(0, 1) | st.sampled_from([0.01, 0.05]), min_size=1))
+def test_adjusted_values_equal_those_of_scipy(p_values):
+    assert adjust_p_values(p_values) == pytest.approx(false_discovery_control(p_values))
