@@ -31,5 +31,5 @@ def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...
     ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
     adjusted, lowest = list(p_values), 1.0
     for rank, (p_value, place) in reversed(list(enumerate(ranked, start=1))):
-        adjusted[place] = lowest = min(lowest, p_value * len(ranked) / rank)
+        adjusted[place] = lowest = min(lowest, p_value * (len(ranked) / rank))
     return tuple(adjusted)
