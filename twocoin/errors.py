@@ -4,9 +4,11 @@ import logging
 import sys
 
 from django.conf import settings
+from django.contrib import admin
 from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views import defaults
 
 from surveys.errors import error_response
@@ -31,7 +33,26 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         "Nothing was changed: the form has expired, cookies are blocked, or the page is at the "
         f"wrong address. Load the page again. {_describe_address()}"
     )
-    return refuse(request, 403, "forbidden", detail)
+    return _forbid(request, "The form was not accepted.", detail)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _forbid(
+        request, "That is not allowed.", str(exception) or "Your role does not allow it."
+    )
+
+
+def _forbid(request: HttpRequest, title: str, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return error_response(403, "forbidden", detail)
+    return _render_page(request, 403, title=title, detail=detail)
+
+
+def _render_page(request: HttpRequest, status: int, **context: str) -> HttpResponse:
+    """The admin's context brings its styles and colours."""
+    return render(
+        request, f"{status}.html", admin.site.each_context(request) | context, status=status
+    )
 
 
 def _describe_address() -> str:
@@ -48,7 +69,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         detail = "The API has no such route. Check its final slash, or see /api/v1/schema/."
         return error_response(404, "not_found", detail)
-    return defaults.page_not_found(request, exception)
+    return _render_page(request, 404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

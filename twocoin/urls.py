@@ -12,6 +12,7 @@ home = RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")
 survey_pages = surveys_admin.urlpatterns + analytics_admin.urlpatterns
 
 handler400 = "twocoin.errors.bad_request"
+handler403 = "twocoin.errors.forbidden"
 handler404 = "twocoin.errors.not_found"
 handler500 = "twocoin.errors.server_error"
 

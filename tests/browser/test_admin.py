@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from analytics.updating import update_survey
 from surveys.lifecycle import open_survey
@@ -118,3 +119,20 @@ def test_markup_is_inert_and_every_page_fits_a_phone(
 
     assert shown >= 4
     assert errors == []
+
+
+def test_a_wrong_address_and_an_expired_form_get_pages_in_the_admins_look(page, instance):
+    heading = page.get_by_role("heading", level=1)
+    assert page.goto(f"{instance.url}/nowhere").status == 404
+    expect(heading).to_have_text("There is nothing at this address.")
+    expect(heading).not_to_have_css("font-weight", "400")
+
+    page.goto(f"{instance.url}/admin/")
+    page.context.clear_cookies()
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill("anything")
+    page.keyboard.press("Enter")
+    expect(heading).to_have_text("The form was not accepted.")
+    expect(heading).not_to_have_css("font-weight", "400")
+    page.get_by_role("link", name="Back to your surveys").click()
+    expect(page.get_by_label("Username")).to_be_visible()
