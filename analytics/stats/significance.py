@@ -29,6 +29,8 @@ def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...
     They equal those of `scipy.stats`, whose import would double the time of `twocoin analyze`.
     """
     ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    if not all(0 <= p_value <= 1 for p_value, _ in ranked):  # A NaN would upset the order.
+        raise ValueError("A p-value must be a number from 0 to 1.")
     adjusted, lowest = list(p_values), 1.0
     for rank, (p_value, place) in reversed(list(enumerate(ranked, start=1))):
         adjusted[place] = lowest = min(lowest, p_value * (len(ranked) / rank))

@@ -88,3 +88,9 @@ def test_adjustment_keeps_order_and_passes_over_missing_tests():
 @given(st.lists(st.floats(0, 1) | st.sampled_from([0.01, 0.05]), min_size=1))
 def test_adjusted_values_equal_those_of_scipy(p_values):
     assert adjust_p_values(p_values) == pytest.approx(false_discovery_control(p_values))
+
+
+@pytest.mark.parametrize("wrong", [float("nan"), -0.1, 1.1])
+def test_adjustment_refuses_what_is_no_p_value(wrong):
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        adjust_p_values([0.5, wrong, 0.01])
