@@ -186,7 +186,8 @@ def test_retries_back_off_and_respect_retry_after(page, url):
 def test_a_request_that_hangs_is_given_up_and_sent_again(page, url):
     page.clock.install()
     page.goto(url)
-    page.route("**/submit", lambda route: None)
+    held = []
+    page.route("**/submit", lambda route: held.append(route))
     with page.expect_request("**/submit"):
         send(page, "sending")
     page.clock.fast_forward(15_000)
@@ -196,6 +197,8 @@ def test_a_request_that_hangs_is_given_up_and_sent_again(page, url):
     page.clock.fast_forward(20_000)
     wait_for_view(page, "sent")
     assert Ballot.objects.count() == 1
+    for route in held:  # One left unanswered is logged as an error during some later test.
+        route.abort()
 
 
 def test_a_response_waits_through_a_pause(page, url, survey, owner):

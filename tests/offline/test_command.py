@@ -82,7 +82,9 @@ def test_a_closed_pipe_ends_the_command_quietly(study):
     assert (run.returncode, run.stderr) == (1, b"")
 
 
-def test_django_lists_explains_and_runs_the_command(study, capsys):
+def test_django_lists_explains_and_runs_the_command(study, capsys, settings):
+    # Django sets itself up again, and would log to this test's captured stream ever after.
+    settings.LOGGING_CONFIG = None
     execute_from_command_line(["twocoin", "help"])
     assert "    analyze\n" in capsys.readouterr().out
     execute_from_command_line(["twocoin", "help", "analyze"])
