@@ -4,7 +4,7 @@ import shutil
 import pytest
 from django.contrib.auth.models import User
 from hypothesis import settings as hypothesis_settings
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from surveys.editing import create_survey
 from surveys.lifecycle import open_survey
@@ -13,6 +13,7 @@ from tests.instance import Instance
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+expect.set_options(timeout=30_000)  # The default of 5 s would make each check a test of speed.
 
 NO_BROWSER = (
     "No Chromium found. Install your system's chromium package, or run "

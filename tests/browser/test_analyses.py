@@ -10,8 +10,6 @@ from tests.browser.owning import log_in
 from tests.browser.pictures import take_picture
 from tests.helpers import fill, run_jobs
 
-WORKER_MS = 30_000
-
 
 def choose(page, name):
     page.get_by_role("link", name=name).first.click()
@@ -51,19 +49,17 @@ def test_an_owner_plans_collects_explores_checks_publishes_and_withdraws(browser
     instance.close_survey(slug)
     page.reload()
     planned = page.locator("section", has_text="by “Your level”")
-    expect(planned).to_contain_text("There is no clear evidence", timeout=WORKER_MS)
+    expect(planned).to_contain_text("There is no clear evidence")
     expect(planned).to_contain_text("Planned")
 
     choose(page, "Breakdown")
     press(page, "Run the analysis")
-    expect(page.locator(".tc-finding")).to_contain_text("There is evidence that", timeout=WORKER_MS)
+    expect(page.locator(".tc-finding")).to_contain_text("There is evidence that")
     expect(page.get_by_text("Exploration half")).to_be_visible()
     page.get_by_label("Finding").select_option(index=0)
     press(page, "Check this finding")
     expect(page.locator("#verdicts")).to_contain_text("Data minus Web")
-    expect(page.locator("#verdicts")).to_contain_text(
-        "agrees.", timeout=WORKER_MS
-    )  # Or, by its noise, "disagrees."
+    expect(page.locator("#verdicts")).to_contain_text("agrees.")  # Or, by its noise, "disagrees."
 
     choose(page, "Publish")
     expect(page.get_by_text("once you have ended the holdout")).to_be_visible()
@@ -80,7 +76,7 @@ def test_an_owner_plans_collects_explores_checks_publishes_and_withdraws(browser
     expect(page.locator("#ledger")).to_contain_text("ε = 2.00 of 3 is spent.")
     with browser.new_page() as reader:
         reader.goto(page.locator("#report-link").inner_text())
-        expect(reader.get_by_text("The ranges include")).to_have_count(4, timeout=WORKER_MS)
+        expect(reader.get_by_text("The ranges include")).to_have_count(4)
         breakdowns = reader.locator("#result-tabs .table")
         expect(breakdowns.filter(has_text="Your level")).to_contain_text("Planned")
         expect(breakdowns.filter(has_text="Your team")).to_contain_text("Exploratory")
