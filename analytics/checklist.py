@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
+from analytics.consent import warn_of_consent
 from analytics.planner import ENOUGH_FOR_HOLDOUT, WIDEST_SHARE, advise_on_holdout
 from analytics.stats.planning import find_margin, find_sample_size
 from analytics.wording import format_points
@@ -98,6 +99,8 @@ def _check_privacy(survey: Survey) -> Iterator[ChecklistItem]:
     yield ChecklistItem("privacy", text, large)
     for warning in warn_of_overlaps(survey.get_questions(), design):
         yield ChecklistItem("overlap", warning, True)
+    if warning := warn_of_consent(survey):
+        yield ChecklistItem("consent", warning, True)
 
 
 def _check_plan(survey: Survey) -> Iterator[ChecklistItem]:

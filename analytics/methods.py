@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from analytics.checklist import find_audience
+from analytics.consent import write_consent_paragraph
 from analytics.holdouts import read_holdout
 from analytics.planner import WIDEST_SHARE
 from analytics.publishing.ledger import CAP
@@ -40,6 +41,7 @@ def write_methods(survey: Survey, k: int | None = None) -> str:
         "overlaps": warn_of_overlaps(survey.get_questions(), design),
         "plan": list_plan(survey),
         "holdout": survey.holdout and survey.final and read_holdout(survey),
+        "consent_paragraph": write_consent_paragraph(survey),
         "k": k,
         "cap": CAP,
         "epsilons": [

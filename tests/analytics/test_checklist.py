@@ -1,8 +1,12 @@
+import textwrap
+
 import pytest
 from django.urls import reverse
 
+from analytics.methods import write_methods
 from surveys.editing import start_next_wave
 from surveys.models import Survey
+from tests.helpers import QUESTIONS
 
 TOPICS = ["fraud", "theft", "drugs", "bribes", "lies"]
 
@@ -50,6 +54,30 @@ def test_a_risk_is_a_warning_that_does_not_stop_the_opening(api, make_draft, fie
     assert list(warnings) == [topic]
     assert words in warnings[topic]
     assert api.post(f"/api/v1/surveys/{draft.slug}/open/").json()["state"] == "open"
+
+
+def paste_consent(survey):
+    (line,) = (line for line in write_methods(survey).splitlines() if "This survey asks" in line)
+    return f"You will be paid.\r\n\r\n{textwrap.fill(line.removeprefix('> '))}"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"design": "three-coin"}, {"questions": QUESTIONS[1:]}, {"questions": QUESTIONS[:2]}],
+    ids=["design", "private questions", "background questions"],
+)
+def test_a_pasted_consent_paragraph_is_a_warning_once_it_is_out_of_date(api, make_draft, change):
+    consent = paste_consent(make_draft())
+    assert list_warnings(api, make_draft(consent=consent)) == {}
+    assert "paste it again" in list_warnings(api, make_draft(consent=consent, **change))["consent"]
+    assert list_warnings(api, make_draft(consent="You will be paid.", **change)) == {}
+
+
+def test_a_next_wave_needs_the_consent_paragraph_that_speaks_of_waves(
+    api, make_draft, make_survey, owner
+):
+    first = make_survey(consent=paste_consent(make_draft()))
+    assert list(list_warnings(api, start_next_wave(first, owner))) == ["consent"]
 
 
 def test_invitations_stand_in_for_an_audience_that_is_not_given(api, make_draft):
