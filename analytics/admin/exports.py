@@ -14,16 +14,20 @@ from analytics.summaries.summary import summarize_analysis
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.models import Survey
 
+# The audit trail names who took these.
+_ROWS = {
+    "rows.csv": files.send_rows_csv,
+    "rows.json": files.send_rows_json,
+    "rows.xlsx": files.send_rows_xlsx,
+    "replication.zip": files.send_replication,
+}
 _DOWNLOADS: dict[str, Callable[..., HttpResponseBase]] = {
+    **_ROWS,
     "results.json": files.send_results_json,
     "results.csv": files.send_results_csv,
     "results.xlsx": files.send_results_xlsx,
     "results.svg": files.send_results_svg,
     "results/<slug:key>.svg": files.send_results_svg,
-    "rows.csv": files.send_rows_csv,
-    "rows.json": files.send_rows_json,
-    "rows.xlsx": files.send_rows_xlsx,
-    "replication.zip": files.send_replication,
     "analyses/<int:number>/analysis.json": files.send_analysis_json,
     "analyses/<int:number>/tables/<int:table>.csv": files.send_analysis_csv,
     "analyses/<int:number>/tables.xlsx": files.send_analysis_xlsx,
@@ -55,6 +59,8 @@ def download(
 ) -> HttpResponseBase:
     if "number" in route:
         route["analysis"] = read_analysis(survey, get_user(request), route.pop("number"))
+    if send in _ROWS.values():
+        route["user"] = get_user(request)
     return send(survey, **route)
 
 

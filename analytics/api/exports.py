@@ -59,28 +59,28 @@ class RowsCsv(FileView):
     @extend_schema(responses=_answer_with(".csv"))
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """One randomized row per response, not to be averaged as it is. 409 until final."""
-        return files.send_rows_csv(self.get_survey())
+        return files.send_rows_csv(self.get_survey(), self.user)
 
 
 class RowsJson(FileView):
     @extend_schema(responses=RowsSerializer)
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The same rows, with the design and the number of answers not shown."""
-        return files.send_rows_json(self.get_survey())
+        return files.send_rows_json(self.get_survey(), self.user)
 
 
 class RowsXlsx(FileView):
     @extend_schema(responses=_answer_with(".xlsx"))
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The same rows with every label stored as text. 409 for a large survey."""
-        return files.send_rows_xlsx(self.get_survey())
+        return files.send_rows_xlsx(self.get_survey(), self.user)
 
 
 class Replication(FileView):
     @extend_schema(responses=_answer_with(".zip"))
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """Rows, codebook, design and scripts. 409 until final, and while a holdout lasts."""
-        return files.send_replication(self.get_survey())
+        return files.send_replication(self.get_survey(), self.user)
 
 
 class AnalysisFile(FileView):

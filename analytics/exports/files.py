@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponseBase
 
@@ -13,6 +14,7 @@ from analytics.exports.replication import write_replication
 from analytics.exports.results import draw_results, tabulate_results, write_workbook
 from analytics.exports.rows import read_rows, stream_csv, stream_json, write_rows_workbook
 from analytics.results import Results, read_results
+from surveys.audit import record
 from surveys.downloads import send_file, stream_file
 from surveys.models import Survey
 from surveys.spreadsheets import write_csv
@@ -39,23 +41,23 @@ def send_results_svg(survey: Survey, key: str | None = None) -> HttpResponseBase
     return _send(survey, name, draw_results(survey, results, key))
 
 
-def send_rows_csv(survey: Survey) -> HttpResponseBase:
+def send_rows_csv(survey: Survey, user: User) -> HttpResponseBase:
     rows = read_rows(survey)
-    return _send(survey, f"{rows.file_stem}.csv", stream_csv(rows))
+    return _send_rows(survey, user, f"{rows.file_stem}.csv", stream_csv(rows))
 
 
-def send_rows_json(survey: Survey) -> HttpResponseBase:
+def send_rows_json(survey: Survey, user: User) -> HttpResponseBase:
     rows = read_rows(survey)
-    return _send(survey, f"{rows.file_stem}.json", stream_json(rows))
+    return _send_rows(survey, user, f"{rows.file_stem}.json", stream_json(rows))
 
 
-def send_rows_xlsx(survey: Survey) -> HttpResponseBase:
+def send_rows_xlsx(survey: Survey, user: User) -> HttpResponseBase:
     rows = read_rows(survey)
-    return _send(survey, f"{rows.file_stem}.xlsx", write_rows_workbook(survey, rows))
+    return _send_rows(survey, user, f"{rows.file_stem}.xlsx", write_rows_workbook(survey, rows))
 
 
-def send_replication(survey: Survey) -> HttpResponseBase:
-    return _send(survey, "replication.zip", write_replication(survey))
+def send_replication(survey: Survey, user: User) -> HttpResponseBase:
+    return _send_rows(survey, user, "replication.zip", write_replication(survey))
 
 
 def send_analysis_json(survey: Survey, analysis: AnalysisResult) -> HttpResponseBase:
@@ -81,6 +83,13 @@ def _name_results(results: Results) -> str:
 
 def _write_json(value: Results | AnalysisResult) -> bytes:
     return json.dumps(asdict(value), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2).encode()
+
+
+def _send_rows(
+    survey: Survey, user: User, name: str, content: bytes | Iterator[bytes]
+) -> HttpResponseBase:
+    record(survey, user, "downloaded the rows", name)
+    return _send(survey, name, content)
 
 
 def _send(survey: Survey, name: str, content: bytes | Iterator[bytes]) -> HttpResponseBase:

@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import pytest
+from django.urls import reverse
 
 from analytics.exports import rows as writing
 from analytics.holdouts import end_holdout
@@ -37,6 +38,22 @@ def test_rows_wait_until_the_survey_is_final(survey, api, owner, name):
     close_survey(survey, owner)
     for response in (while_open, api.get(address)):
         assert (response.status_code, response.json()["error"]) == (409, "not_final")
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.json", "rows.xlsx", "replication.zip"])
+def test_the_audit_trail_names_who_took_the_rows(survey, api, owner_client, name):
+    taken = survey.audit_entries.filter(action="downloaded the rows")
+    cast(survey, {"tabs": 1}, times=5)
+    assert api.get(f"/api/v1/surveys/{survey.slug}/{name}").status_code == 409
+    finish(survey)
+    download(api, survey, "results.csv")
+    assert not taken.exists()
+
+    download(api, survey, name)
+    file = owner_client.get(reverse("survey:export", args=[survey.pk]) + name)
+
+    assert [entry.username for entry in taken] == ["owner", "owner"]
+    assert all(f'"{survey.slug}-{entry.detail}"' in file["Content-Disposition"] for entry in taken)
 
 
 @BOTH
