@@ -151,6 +151,7 @@ def test_the_admin_shows_the_cost_before_it_spends_anything(owner_client, api, c
     review = owner_client.post(address, asked).text
 
     assert review.count("Within ±6 people") == 2
+    assert "can lift a group of fewer than 5 into view" in review
     assert "This spends ε = 2.00 for good" in review
     assert read_ledger(api, closed)["spent"] == 0
     owner_client.post(address, {**asked, "confirm": ""})
