@@ -7,11 +7,12 @@ from django.conf import settings
 from django.contrib import admin
 from django.core.exceptions import DisallowedHost
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views import defaults
 
 from surveys.errors import error_response
+from surveys.respond.problems import explain_problem
 from twocoin.database import OUTAGES
 
 logger = logging.getLogger(__name__)
@@ -65,11 +66,15 @@ def refuse(request: HttpRequest, status: int, code: str, detail: str) -> HttpRes
     return HttpResponse(detail, "text/plain; charset=utf-8", status)
 
 
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponseBase:
     if request.path.startswith("/api/"):
         detail = "The API has no such route. Check its final slash, or see /api/v1/schema/."
         return error_response(404, "not_found", detail)
-    return _render_page(request, 404)
+    if request.path.startswith("/admin/"):
+        return _render_page(request, 404)
+    # Most likely a respondent who left /s/ out of a link: theirs is the light, translated page.
+    error = error_response(404, "not_found", "There is nothing at this address.")
+    return explain_problem(request, error)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -6,6 +6,7 @@ from analytics.updating import update_survey
 from surveys.lifecycle import open_survey
 from surveys.models import Survey
 from tests.browser.owning import log_in
+from tests.browser.respondents import record_requests
 from tests.helpers import cast, finish
 from tests.privacy.outputs import list_addresses
 
@@ -123,10 +124,6 @@ def test_markup_is_inert_and_every_page_fits_a_phone(
 
 def test_a_wrong_address_and_an_expired_form_get_pages_in_the_admins_look(page, instance):
     heading = page.get_by_role("heading", level=1)
-    assert page.goto(f"{instance.url}/nowhere").status == 404
-    expect(heading).to_have_text("There is nothing at this address.")
-    expect(heading).not_to_have_css("font-weight", "400")
-
     page.goto(f"{instance.url}/admin/")
     page.context.clear_cookies()
     page.get_by_label("Username").fill("admin")
@@ -136,3 +133,16 @@ def test_a_wrong_address_and_an_expired_form_get_pages_in_the_admins_look(page, 
     expect(heading).not_to_have_css("font-weight", "400")
     page.get_by_role("link", name="Back to your surveys").click()
     expect(page.get_by_label("Username")).to_be_visible()
+
+    log_in(page, instance.url)
+    assert page.goto(f"{instance.url}/admin/nowhere/").status == 404
+    expect(heading).to_have_text("There is nothing at this address.")
+    expect(heading).not_to_have_css("font-weight", "400")
+
+
+def test_a_link_typed_without_its_middle_gets_the_respondents_page(page, live_server, survey):
+    requests = record_requests(page)
+    assert page.goto(f"{live_server}/{survey.slug}").status == 404
+    expect(page.get_by_role("heading")).to_have_text("There is no survey at this link")
+    assert all(request.url.startswith(f"{live_server}/s/") for request in requests[1:])
+    assert page.context.storage_state() == {"cookies": [], "origins": []}
