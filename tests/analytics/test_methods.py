@@ -1,5 +1,6 @@
 import html
 import re
+from datetime import UTC, datetime
 
 import pytest
 from django.urls import reverse
@@ -61,7 +62,10 @@ def test_the_paragraph_for_a_paper_gains_the_number_of_responses_at_closing(surv
     cast(survey, {"tabs": 1}, times=7)
     assert "We received" not in write_methods(survey)
     finish(survey)
-    assert "We received 7 responses between" in write_methods(survey)
+    survey.opened_at = datetime(2026, 3, 1, 9, tzinfo=UTC)
+    for day, words in ((1, "on 1 March 2026."), (2, "between 1 March 2026 and 2 March 2026.")):
+        survey.closed_at = datetime(2026, 3, day, 17, tzinfo=UTC)
+        assert f"We received 7 responses {words}" in write_methods(survey)
 
 
 @pytest.mark.parametrize(
