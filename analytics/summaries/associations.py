@@ -76,8 +76,8 @@ def _build_tables(pairs: Sequence[Json]) -> list[Table]:
             for p in pairs
         ],
     )
-    return [
-        replace(correlations, technical=len(pairs) > _CHARTED),
+    tables = [
+        correlations,
         Table(
             "One trait among those with the other",
             [*_PAIR, *given],
@@ -90,12 +90,11 @@ def _build_tables(pairs: Sequence[Json]) -> list[Table]:
                 ]
                 for p in pairs
             ],
-            technical=True,
         ),
         Table(
             "True shares of each combination",
             [*_PAIR, *(Column(name, format_percent) for name in _CELLS.values())],
             [[p["a"], p["b"], *(p["table"][cell] for cell in _CELLS)] for p in pairs],
-            technical=True,
         ),
     ]
+    return [replace(table, technical=len(pairs) > _CHARTED) for table in tables]
