@@ -55,8 +55,12 @@ def fill_in(route, values):
 
 
 def fetch_everything(owner_client, api, survey):
+    # Fetching the rows is itself recorded. Each call sees its own entries, all at one time.
+    downloads = survey.audit_entries.filter(action="downloaded the rows")
+    downloads.delete()
     outputs = {}
     for address in list_addresses(survey):
+        downloads.update(at=survey.created_at)
         response = (api if address.startswith("/api/") else owner_client).get(address, follow=True)
         assert response.status_code < 500, address
         outputs[address] = CSRF_TOKEN.sub(b"", unpack(response.getvalue()))
