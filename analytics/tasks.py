@@ -11,7 +11,7 @@ from analytics.experiments import worker as experiments
 from analytics.holdouts import worker as holdouts
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates, Rehearsal
-from analytics.publishing import worker as publishing
+from analytics.reports.public import publishing
 from analytics.results.groups.estimation import run_group_estimates
 from analytics.retention import deleting
 from analytics.retention.mail import mail_warnings

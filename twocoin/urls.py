@@ -20,8 +20,7 @@ handler500 = "twocoin.http.errors.server_error"
 
 urlpatterns = [
     path("s/", include("surveys.respond.urls")),
-    path("r/staff/", include("analytics.report_links.urls")),
-    path("r/", include("analytics.public_report.urls")),
+    path("r/", include("analytics.reports.urls")),
     path("healthz", monitoring.check_database, name="healthz"),
     path("healthz/worker", monitoring.check_worker, name="healthz_worker"),
     path("metrics", monitoring.serve_metrics, name="metrics"),

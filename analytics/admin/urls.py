@@ -3,19 +3,19 @@
 from django.urls import path
 
 from analytics.admin import (
-    exports,
     methods_sheet,
     opening,
     planner,
     projector,
-    report,
     results,
-    retention,
-    share,
 )
 from analytics.admin.analyses import holdouts, pages
-from analytics.admin.publication import pages as publication
 from analytics.admin.rehearsal.page import rehearsal_page
+from analytics.exports import admin as exports
+from analytics.reports.internal import admin as report
+from analytics.reports.links import admin as share
+from analytics.reports.public import admin as publication
+from analytics.retention import admin as retention
 
 urlpatterns = [
     path("planner/", planner.survey_planner_page, name="planner"),

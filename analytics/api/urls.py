@@ -2,16 +2,16 @@ from django.urls import path
 
 from analytics.api import (
     analyses,
-    exports,
     groups,
     holdouts,
     planning,
-    publication,
     rehearsals,
-    report_links,
     results,
-    retention,
 )
+from analytics.exports import api as exports
+from analytics.reports.links import api as report_links
+from analytics.reports.public import api as publication
+from analytics.retention import api as retention
 
 urlpatterns = [
     path("planner/", planning.PlannerView.as_view()),

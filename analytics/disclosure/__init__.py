@@ -4,7 +4,7 @@
 - `closing`: the one transaction that stores a survey's totals and deletes what they replace.
 - `entry`: `Disclosure`, which gives out a final survey's totals and rows as its policy allows.
 - `holdout`: the checks, which alone may use the half that is held out.
-- `public_tables`: the tables of a public report.
+- `public_tables`: the tables of a public report, which are paid for in the `ledger`.
 
 `counting`, `noise`, `blanking`, `halves`, `totals` and `rows` read no database.
 """

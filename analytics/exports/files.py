@@ -22,7 +22,7 @@ from analytics.exports.results import (
 )
 from analytics.exports.rows import Rows, read_rows, stream_csv, stream_json, write_rows_workbook
 from analytics.exports.scores import tabulate_scores
-from analytics.presentation.report.source import ReportSource, read_source
+from analytics.reports.internal.source import ReportSource, read_source
 from analytics.results.groups.changes import (
     add_group_changes,
     add_score_changes,

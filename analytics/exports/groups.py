@@ -10,10 +10,10 @@ from analytics.exports.scores import (
     tabulate_scores,
 )
 from analytics.models import Sample
-from analytics.presentation.report.findings import ReportFinding, state_changes, state_standouts
-from analytics.presentation.report.readings import format_span
-from analytics.presentation.report.source import ReportSource
-from analytics.presentation.report.topics import Measure, Share, Topic, explain_figure, guess_share
+from analytics.reports.internal.findings import ReportFinding, state_changes, state_standouts
+from analytics.reports.internal.readings import format_span
+from analytics.reports.internal.source import ReportSource
+from analytics.reports.internal.topics import Measure, Share, Topic, explain_figure, guess_share
 from analytics.results.groups.figures import GroupTable
 from analytics.stats.results import ChoiceResult
 from surveys.common.spreadsheets.writing import Cell, write_xlsx

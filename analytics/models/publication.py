@@ -17,7 +17,7 @@ class NoisyTable(models.Model):
     """An entry in a survey's ledger. It is paid for when made, and goes only with the survey."""
 
     survey = models.ForeignKey(Survey, models.CASCADE, db_index=False, related_name="noisy_tables")
-    # See `analytics.disclosure.public_tables.tables`.
+    # See `analytics.disclosure.public_tables`.
     key = models.CharField(max_length=100)
     # Its ε in millionths, which add up without rounding.
     cost = models.PositiveIntegerField()

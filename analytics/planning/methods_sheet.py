@@ -11,8 +11,8 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from analytics.disclosure.holdout import read_holdout
+from analytics.disclosure.ledger import CAP
 from analytics.disclosure.noise import find_sigma
-from analytics.disclosure.public_tables.ledger import CAP
 from analytics.planning.checklist import find_audience
 from analytics.planning.consent import write_consent_paragraph
 from analytics.planning.languages import describe_languages

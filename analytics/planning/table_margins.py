@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from analytics.disclosure.public_tables.noise import UNIT, find_scale
-from analytics.disclosure.public_tables.tables import TableSpec, find_published_outcome
+from analytics.disclosure.public_tables import UNIT, TableSpec, find_published_outcome, find_scale
 from analytics.presentation.wording import is_vague
 from analytics.results.background import read_background
 from analytics.results.overall import read_results

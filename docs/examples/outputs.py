@@ -7,10 +7,8 @@ import numpy as np
 from scipy.stats import dlaplace
 
 from analytics.disclosure.blanking import hide_small_groups
-from analytics.disclosure.public_tables.drawing import count_cells
-from analytics.disclosure.public_tables.noise import UNIT, find_scale
-from analytics.disclosure.public_tables.tables import TableSpec
-from analytics.publishing.rows import estimate_rows
+from analytics.disclosure.public_tables import UNIT, TableSpec, count_cells, find_scale
+from analytics.reports.public.rows import estimate_rows
 from analytics.stats.numerics.rates import to_rate
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.mechanisms import TWO_COIN

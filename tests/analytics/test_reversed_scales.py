@@ -5,7 +5,7 @@ import pytest
 from surveys.authoring.lifecycle import open_survey
 from surveys.experiments.building import WantedArm, create_experiment
 from tests.helpers import AGREEMENT, QUESTIONS, fill, run_jobs
-from tests.publishing.helpers import add_nothing, publish
+from tests.reports.public.helpers import add_nothing, publish
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -37,7 +37,7 @@ def test_in_a_breakdown(api, make_survey, release):
 
 
 def test_in_the_public_report(api, client, make_survey, monkeypatch):
-    monkeypatch.setattr("analytics.publishing.publications.WAIT_SECONDS", 0)  # No worker runs.
+    monkeypatch.setattr("analytics.reports.public.publishing.WAIT_SECONDS", 0)  # No worker runs.
     survey = answer(make_survey(questions=[REVERSED, QUESTIONS[2]]))
     publication = publish(api, survey, add_nothing, tables=[{"question": "safe", "by": ["team"]}])
     report = client.get(publication["json_url"]).json()

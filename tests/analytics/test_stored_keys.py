@@ -3,7 +3,7 @@ test twice, in every database that exists."""
 
 import pytest
 
-from analytics.disclosure.public_tables.tables import TableSpec
+from analytics.disclosure.public_tables import TableSpec
 from analytics.holdouts.findings import Finding
 from analytics.jobs import make_key
 from analytics.models import Analysis, Family

@@ -15,14 +15,14 @@ from tests.experiments.conftest import no_scrub  # noqa: F401
 from tests.helpers import fill
 from tests.instance import Instance
 from tests.look.conftest import NAME, draw_logo
-from tests.publishing.helpers import RESPONSES, publish
+from tests.reports.public.helpers import RESPONSES, publish
 
 ARABIC = {"ar": {"title": "عادات الفريق"}}
 
 
 @pytest.fixture
 def paths(make_survey, make_draft, owner, api, no_scrub, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("analytics.publishing.publications.WAIT_SECONDS", 0)  # No worker runs.
+    monkeypatch.setattr("analytics.reports.public.publishing.WAIT_SECONDS", 0)  # No worker runs.
     survey = make_survey(translations=ARABIC)
     arms = [make_draft(), make_draft()]
     create_experiment(owner, [WantedArm(arm, 1) for arm in arms])

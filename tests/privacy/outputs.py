@@ -11,8 +11,8 @@ from analytics.analyses import list_analyses
 from analytics.api.urls import urlpatterns as analytics_routes
 from analytics.experiments import urls as experiments
 from analytics.holdouts import list_checks
-from analytics.publishing.publications import read_publication
 from analytics.rehearsals import list_rehearsals
+from analytics.reports.public.publishing import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
 from surveys.api.urls import urlpatterns as survey_routes
 from surveys.definition.analyses.spec import KINDS

@@ -5,11 +5,10 @@ import re
 import pytest
 
 from analytics.models import NoisyTable
-from analytics.publishing.publications import publish_report, read_publication
-from analytics.publishing.worker import draw_tables
+from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
 from tests.helpers import fill, run_jobs
 from tests.privacy.outputs import fetch_everything
-from tests.publishing.helpers import RESPONSES
+from tests.reports.public.helpers import RESPONSES
 
 BY_TEAM = {"question": "tabs", "by": ["team"], "hypothesis": "Teams differ."}
 PLAN = [{"kind": kind, **BY_TEAM} for kind in ("breakdown", "regression")]

@@ -7,8 +7,7 @@ from analytics.disclosure.entry import Disclosure
 from analytics.holdouts import end_holdout, request_check
 from analytics.holdouts.findings import Finding
 from analytics.models import GroupEstimates, StoredTables
-from analytics.publishing.publications import publish_report, read_publication
-from analytics.publishing.worker import draw_tables
+from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
 from analytics.retention import deleting
 from analytics.survey_worker import count_survey, finalize_surveys
 from surveys.authoring.editing import start_next_wave

@@ -5,8 +5,7 @@ from analytics.analyses.worker import run_analysis
 from analytics.holdouts import request_check
 from analytics.holdouts.findings import Finding
 from analytics.holdouts.worker import run_check
-from analytics.publishing.publications import publish_report
-from analytics.publishing.worker import draw_tables
+from analytics.reports.public.publishing import draw_tables, publish_report
 from tests.analytics.studies import BY_TEAM
 from tests.helpers import cast, finish
 

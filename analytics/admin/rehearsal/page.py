@@ -7,10 +7,10 @@ from django.shortcuts import redirect
 from analytics import rehearsals
 from analytics.admin.rehearsal.form import ScenarioForm
 from analytics.models import Rehearsal
-from analytics.presentation.report.cover import ReportCover
-from analytics.presentation.report.source import Everyone, ReportSource
-from analytics.presentation.report.whole import write_report
 from analytics.rehearsals.scenario import SKIP_RATES
+from analytics.reports.internal.cover import ReportCover
+from analytics.reports.internal.source import Everyone, ReportSource
+from analytics.reports.internal.whole import write_report
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.errors import Refused
 from surveys.models import Survey

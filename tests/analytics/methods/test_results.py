@@ -22,7 +22,7 @@ from tests.exports.answered import download, read_csv
 from tests.exports.test_replication import PYTHON, R, run
 from tests.helpers import QUESTIONS, fill, finish, payload
 from tests.privacy.outputs import fetch_everything
-from tests.publishing.helpers import add_nothing, publish
+from tests.reports.public.helpers import add_nothing, publish
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.any_database]
 TEAM = QUESTIONS[2]

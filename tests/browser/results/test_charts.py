@@ -4,7 +4,7 @@ from django.urls import reverse
 from tests.analytics.studies import ask
 from tests.browser.owning import log_in
 from tests.helpers import fill
-from tests.publishing.helpers import add_nothing, publish
+from tests.reports.public.helpers import add_nothing, publish
 
 pytestmark = pytest.mark.slow
 

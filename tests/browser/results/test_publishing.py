@@ -5,12 +5,11 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from analytics.publishing.publications import publish_report, read_publication
-from analytics.publishing.worker import draw_tables
+from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
 from tests.browser.owning import log_in
 from tests.browser.pictures import take_picture
 from tests.helpers import QUESTIONNAIRE, fill
-from tests.publishing.helpers import RESPONSES, TABS_BY_TEAM
+from tests.reports.public.helpers import RESPONSES, TABS_BY_TEAM
 
 pytestmark = pytest.mark.slow
 

@@ -16,9 +16,16 @@ from tests.browser.owning import log_in
 from tests.browser.pictures import take_picture
 from tests.helpers import fill
 from tests.look.conftest import logo_path, look  # noqa: F401  They are fixtures.
-from tests.reports import workplace
-from tests.reports.test_report import DEPT, RUSH, TEAM, answer, repeat
-from tests.reports.workplace import DEPARTMENTS, ITEMS, NOT_APPLICABLE, OFTEN, SCORES, TEAMS
+from tests.reports.internal import workplace
+from tests.reports.internal.test_report import DEPT, RUSH, TEAM, answer, repeat
+from tests.reports.internal.workplace import (
+    DEPARTMENTS,
+    ITEMS,
+    NOT_APPLICABLE,
+    OFTEN,
+    SCORES,
+    TEAMS,
+)
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 

@@ -8,7 +8,7 @@ from analytics.survey_worker import update_survey
 from tests.browser.owning import log_in
 from tests.browser.results.test_publishing import check_page
 from tests.helpers import cast
-from tests.report_links.staff import LONG, SHORT, TOTALS_ONLY, answer
+from tests.reports.links.staff import LONG, SHORT, TOTALS_ONLY, answer
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 
 from analytics import survey_worker
 from analytics.models import Analysis, Check, JobState, Rehearsal
-from analytics.publishing.worker import list_surveys_to_draw
+from analytics.reports.public.publishing import list_surveys_to_draw
 from analytics.retention import deleting
 from surveys.errors import OUTAGES
 from surveys.heartbeat import is_worker_behind

@@ -1,1 +1,0 @@
-"""Publishing the public report, under the Share tab."""

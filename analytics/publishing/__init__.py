@@ -1,1 +1,0 @@
-"""Publish and withdraw a report. Its noisy tables come from `analytics.disclosure`."""

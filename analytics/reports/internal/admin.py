@@ -1,0 +1,73 @@
+"""The report, with the form for its commentary, and each group's page."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from analytics.models.commentary import MAX_COMMENTARY
+from analytics.reports.internal.commentary import name_version, read_commentary, save_commentary
+from analytics.reports.internal.cover import read_cover
+from analytics.reports.internal.group_page import write_group_page
+from analytics.reports.internal.source import read_source
+from analytics.reports.internal.whole import read_report
+from analytics.results.groups.changes import list_earlier_waves
+from analytics.results.groups.reading import are_groups_ready
+from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.errors import Refused
+from surveys.models import Survey
+
+
+class CommentaryField(forms.CharField):
+    def to_python(self, value: object) -> str:
+        """A browser counts a line break as one character, and sends two."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class CommentaryForm(forms.Form):
+    text = CommentaryField(
+        label="What do you make of the results, and what will you do?",
+        help_text=f"Plain text of up to {MAX_COMMENTARY:,} characters. It appears on the report's "
+        "first page, and on no group's page.",
+        required=False,
+        max_length=MAX_COMMENTARY,
+        widget=forms.Textarea({"rows": 6, "dir": "auto"}),
+    )
+
+
+@survey_page()
+def report_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    user, ready = get_user(request), are_groups_ready(survey)
+    data, version = request.POST or None, request.POST.get("version")
+    form = CommentaryForm(data, initial={"text": read_commentary(survey)}, label_suffix="")
+    if form.is_valid():
+        try:
+            save_commentary(survey, user, form.cleaned_data["text"], version or "")
+        except Refused as refusal:
+            form.add_error("text", str(refusal))
+            version = None  # The writer has now been told, so saving again replaces it.
+        else:
+            messages.success(request, "The commentary is saved.")
+            return redirect("survey:groups", survey.pk)
+    return render_page(
+        request,
+        survey,
+        "admin/report/whole.html",
+        "Internal report",
+        report=read_report(survey, list_earlier_waves(survey, user)) if ready else None,
+        form=form,
+        version=version or name_version(form.initial["text"]),
+    )
+
+
+@survey_page()
+def group_page(request: HttpRequest, survey: Survey, by: str, place: int) -> HttpResponse:
+    if not are_groups_ready(survey):
+        return redirect("survey:groups", survey.pk)
+    source = read_source(survey, list_earlier_waves(survey, get_user(request)))
+    for group in source.all_groups:
+        if (group.table.by, group.place) == (by, place) and group.has_page:
+            page = write_group_page(source, group, read_cover(survey, False), False)
+            template, tab = "admin/report/group.html", "Internal report"
+            return render_page(request, survey, template, page.name, page=page, tab=tab)
+    raise Http404("This group has no page.")

@@ -1,0 +1,88 @@
+"""The public report's pages. What is spent stays spent, so a review comes before publishing."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from analytics.disclosure.entry import is_holding_out
+from analytics.disclosure.ledger import DEFAULT_EPSILON
+from analytics.disclosure.public_tables import can_break_down
+from analytics.reports.public import publishing
+from analytics.reports.public.form import PublishForm
+from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.common.links import warn_of_link
+from surveys.errors import Refused
+from surveys.locks import change_survey
+from surveys.models import Survey
+
+
+@survey_page()
+def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    status = publishing.read_publication(survey)
+    form = PublishForm(survey, status, request.POST if request.method == "POST" else None)
+    if form.is_valid() and form.reviewing:
+        try:
+            return (_publish if "confirm" in request.POST else _review)(
+                request, survey, form, status
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        except ValidationError as error:
+            form.add_error(None, " ".join(error.messages))
+    return render_page(
+        request,
+        survey,
+        "admin/publish/page.html",
+        "Public report",
+        tab="Share",
+        status=status,
+        form=form,
+        direct_questions=survey.direct_count,
+        lists=survey.list_count,
+        overall_only=not all(map(can_break_down, survey.get_private_questions())),
+        holding_out=is_holding_out(survey),
+        report_warning=warn_of_link(status.url) if status.url else "",
+    )
+
+
+def _review(
+    request: HttpRequest, survey: Survey, form: PublishForm, status: publishing.PublicationStatus
+) -> HttpResponse:
+    specs, spending = form.cleaned_data["tables"], form.cleaned_data["spending"]
+    publishing.price_report(survey, specs, spending or DEFAULT_EPSILON)
+    return render_page(
+        request,
+        survey,
+        "admin/publish/review.html",
+        "Public report",
+        tab="Share",
+        form=form,
+        status=status,
+        tables=list(map(form.describe, specs)),
+        spending=spending,
+        after=status.ledger.spent + spending,
+        has_lists=bool(survey.list_count),
+        has_direct=bool(survey.direct_count),
+    )
+
+
+def _publish(
+    request: HttpRequest, survey: Survey, form: PublishForm, status: publishing.PublicationStatus
+) -> HttpResponse:
+    specs, each = form.cleaned_data["tables"], form.cleaned_data["table_epsilon"]
+    with change_survey(survey):  # A second click or tab may have just paid for some of them.
+        new = publishing.list_unpaid(survey, specs)
+        spending = float(len(new) * each) or DEFAULT_EPSILON
+        publishing.publish_report(survey, get_user(request), specs, spending)
+    messages.success(request, f"The public report is {'updated' if status.url else 'published'}.")
+    return redirect("survey:publish", survey.pk)
+
+
+@survey_page()
+def withdraw_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    if request.method != "POST":
+        return render_page(request, survey, "admin/publish/withdraw.html", "Withdraw", tab="Share")
+    publishing.withdraw_report(survey, get_user(request))
+    messages.success(request, "The public report is withdrawn.")
+    return redirect("survey:publish", survey.pk)

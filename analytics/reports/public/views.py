@@ -1,0 +1,61 @@
+"""The public report. It is served with no session, and whoever has the link can read it."""
+
+from dataclasses import asdict
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from analytics.models import Publication
+from analytics.reports.public.content import PublicReport, read_report
+from analytics.reports.public.sections import make_share_sections, make_table_sections
+from surveys.definition.mechanisms import DESIGNS
+from surveys.errors import error_response
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Robots-Tag": "noindex",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def _find_report(token: str) -> PublicReport | None:
+    publication = Publication.objects.select_related("survey").filter(token=token).first()
+    return read_report(publication) if publication else None
+
+
+@require_safe
+def report_page(request: HttpRequest, token: str) -> HttpResponse:
+    report = _find_report(token)
+    if report is None:
+        return missing_page(request)
+    context = {
+        "report": report,
+        "token": token,
+        "design": DESIGNS[report.design.name],
+        "has_yes_no": any(not (share.choices or share.method) for share in report.questions),
+        "with_methods": [share for share in report.questions if share.method],
+        "rests_on_secrets": any(q.method and q.method.rests_on_a_secret for q in report.questions),
+        "has_choices": any(share.choices for share in report.questions),
+        "shares": make_share_sections(report),
+        "counts": make_table_sections(report),
+    }
+    headers = HEADERS if report.ready else {**HEADERS, "Refresh": "2"}
+    return HttpResponse(render_to_string("public_report/page.html", context), headers=headers)
+
+
+@require_safe
+def report_json(request: HttpRequest, token: str) -> HttpResponse:
+    report = _find_report(token)
+    if report is None:
+        return error_response(404, "not_found", "This report was withdrawn, or the link is wrong.")
+    return JsonResponse(asdict(report), headers=HEADERS)
+
+
+@require_safe
+def missing_page(request: HttpRequest) -> HttpResponse:
+    """The same for a withdrawn link as for a wrong one."""
+    return HttpResponse(render_to_string("public_report/missing.html"), status=404, headers=HEADERS)
