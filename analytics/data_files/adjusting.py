@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from analytics.stats.evidence import adjust_p_values
 from analytics.stats.results import (
-    AdjustedTest,
     Association,
     Breakdown,
-    LikelihoodRatio,
+    FamilyTest,
     Regression,
 )
 
@@ -44,10 +43,10 @@ def adjust_associations(associations: Sequence[Association]) -> list[Association
     return [replace(association, test=next(tests)) for association in associations]
 
 
-def adjust_tests(tests: Sequence[LikelihoodRatio | None]) -> Iterator[AdjustedTest | None]:
+def adjust_tests(tests: Sequence[FamilyTest | None]) -> Iterator[FamilyTest | None]:
     adjusted = adjust_p_values([test.p_value if test else None for test in tests])
     for test, p_value in zip(tests, adjusted, strict=True):
         if test is None or p_value is None:
             yield None
         else:
-            yield AdjustedTest(**vars(test), adjusted_p_value=p_value)
+            yield replace(test, adjusted_p_value=p_value)

@@ -17,10 +17,10 @@ class LikelihoodRatio:
 
 
 @dataclass(frozen=True)
-class AdjustedTest(LikelihoodRatio):
-    """`adjusted_p_value` allows for all the tests in its family."""
+class FamilyTest(LikelihoodRatio):
+    """A test that is one of many. Whoever knows its whole family fills in `adjusted_p_value`."""
 
-    adjusted_p_value: float
+    adjusted_p_value: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +90,7 @@ class Difference:
     estimate: float
     standard_error: float
     interval: Interval
-    test: LikelihoodRatio
+    test: FamilyTest
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Breakdown:
     """`test` asks whether all groups have one share. It is None unless two have answers."""
 
     groups: tuple[Group, ...]
-    test: LikelihoodRatio | None
+    test: FamilyTest | None
     differences: tuple[Difference, ...]
     warnings: tuple[str, ...]
 
@@ -140,7 +140,7 @@ class Association:
     interval: Interval | None = None
     a_given_b: ConditionalShare | None = None
     b_given_a: ConditionalShare | None = None
-    test: LikelihoodRatio | None = None
+    test: FamilyTest | None = None
     warnings: tuple[str, ...] = ()
 
 
@@ -183,7 +183,7 @@ class Effect:
 
     name: str
     reference: str | None
-    test: LikelihoodRatio | None
+    test: FamilyTest | None
     predictions: tuple[Prediction, ...]
 
 
@@ -233,7 +233,7 @@ class Correction:
 
     n: int
     questions: tuple[CorrectedShare, ...]
-    test: LikelihoodRatio | None = None
+    test: FamilyTest | None = None
     always_no: TraitShare | None = None
     # Among everyone else, the shares with 0, 1, 2 and more of the traits.
     shares: tuple[TraitShare, ...] = ()

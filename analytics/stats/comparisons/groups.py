@@ -9,7 +9,7 @@ import numpy as np
 from analytics.stats.numerics.binomial import log_likelihood
 from analytics.stats.numerics.rates import clip_rate
 from analytics.stats.numerics.search import find_edge
-from analytics.stats.results import Breakdown, Difference, Group, LikelihoodRatio
+from analytics.stats.results import Breakdown, Difference, FamilyTest, Group
 from analytics.stats.shares.estimation import estimate_count
 from analytics.stats.significance import FEW_REPORTS, judge_gain
 from analytics.stats.yes_count import YesCount
@@ -68,7 +68,7 @@ def subtract_groups(group: Counted, reference: Counted, confidence: float = 0.95
     return join_groups(group.estimate(confidence), reference.estimate(confidence), test)
 
 
-def join_groups(group: Group, reference: Group, test: LikelihoodRatio) -> Difference:
+def join_groups(group: Group, reference: Group, test: FamilyTest) -> Difference:
     """The interval joins the groups' own (MOVER), and so keeps their lopsidedness near 0."""
     share, error, below, above = _read_figures(group)
     base, base_error, base_below, base_above = _read_figures(reference)
@@ -94,7 +94,7 @@ def _read_figures(group: Group) -> tuple[float, float, float, float]:
     return group.estimate, group.standard_error, group.estimate - low, high - group.estimate
 
 
-def _test_equality(groups: Sequence[Counted]) -> LikelihoodRatio:
+def _test_equality(groups: Sequence[Counted]) -> FamilyTest:
     if any(each.count.noisy for each in groups):
         return _test_noisy_equality(groups)
     yes, n, forced_yes, truthful = np.transpose(
@@ -111,7 +111,7 @@ def _test_equality(groups: Sequence[Counted]) -> LikelihoodRatio:
     return judge_gain((apart - together).sum(), len(groups) - 1)
 
 
-def _test_noisy_equality(groups: Sequence[Counted]) -> LikelihoodRatio:
+def _test_noisy_equality(groups: Sequence[Counted]) -> FamilyTest:
     """Pearson's test with the noise in its variances, at the common share that fits best."""
     yes, n, yes_variance, no_variance, people, forced_yes, truthful = np.transpose(
         [(*each.count, each.design.forced_yes, each.design.truthful) for each in groups]

@@ -11,7 +11,7 @@ from analytics.stats.comparisons.many import join_errors, subtract_shares
 from analytics.stats.lists.rows import build_list_rows, split_codes
 from analytics.stats.lists.shares import estimate_without_test
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.results import Difference, LikelihoodRatio, Share
+from analytics.stats.results import Difference, FamilyTest, Share
 from analytics.stats.shares.estimation import estimate_count
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
@@ -55,7 +55,7 @@ class Measured:
             own.estimate or 0, own.interval, other.estimate or 0, other.interval, together
         )
         error = join_errors(own.standard_error or 0, other.standard_error or 0, together)
-        test = LikelihoodRatio(float(chdtri(1, max(p_value, 1e-300))), 1, p_value)
+        test = FamilyTest(float(chdtri(1, max(p_value, 1e-300))), 1, p_value)
         return Difference(self.label, base.label, estimate, error, interval, test)
 
     def _correlate(self, base: "Measured") -> float:

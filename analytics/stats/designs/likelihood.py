@@ -11,7 +11,7 @@ from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.numerics.binomial import Floats
 from analytics.stats.numerics.rates import Interval, find_critical_value
 from analytics.stats.numerics.search import find_edge
-from analytics.stats.results import LikelihoodRatio
+from analytics.stats.results import FamilyTest
 from analytics.stats.shares.intervals import NEGLIGIBLE_LOG_LIKELIHOOD, NODE_WEIGHTS, NODES
 from analytics.stats.significance import judge_gain
 
@@ -113,7 +113,7 @@ def find_design_effect(scores: Floats, rows: RandomizedRows) -> float:
     return max(float(ratios.real.max()), rows.kish_effect)
 
 
-def judge_equality(likelihoods: Sequence[ShareLikelihood]) -> LikelihoodRatio:
+def judge_equality(likelihoods: Sequence[ShareLikelihood]) -> FamilyTest:
     """Test whether independent samples have one share."""
     together = ShareLikelihood(
         np.concatenate([each.base for each in likelihoods]),

@@ -12,7 +12,7 @@ from analytics.stats.designs.likelihood import build_likelihood, judge_equality
 from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.numerics.rates import check_confidence, clip, to_rate
-from analytics.stats.results import Breakdown, Group, Share, SplitShare
+from analytics.stats.results import Breakdown, Group, LikelihoodRatio, Share, SplitShare
 from analytics.stats.shares.estimation import estimate_share, find_misfit
 from analytics.stats.shares.intervals import find_effective_interval
 from analytics.stats.significance import FEW_REPORTS
@@ -33,7 +33,8 @@ def estimate_overall_share(rows: RandomizedRows, confidence: float = 0.95) -> Sh
     fit = judge_equality([build_likelihood(rows.select(first)), build_likelihood(second)])
     if counts_as_evidence(fit.p_value):
         share = replace(share, warnings=(*share.warnings, "halves_disagree"))
-    return SplitShare(**vars(share), fit=fit)
+    alone = LikelihoodRatio(fit.statistic, fit.degrees_of_freedom, fit.p_value)
+    return SplitShare(**vars(share), fit=alone)
 
 
 def _match_first_design(rows: RandomizedRows) -> np.ndarray:

@@ -36,7 +36,7 @@ from analytics.stats.regression.fitting import (
 from analytics.stats.regression.logistic import Fit, RowLikelihood, find_best_fit, to_shares
 from analytics.stats.regression.stacked import StackedMatrix, evaluate_in_batches
 from analytics.stats.regression.terms import read_terms
-from analytics.stats.results import LikelihoodRatio, ListRegression, Term
+from analytics.stats.results import FamilyTest, ListRegression, Term
 from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design
 
@@ -192,7 +192,7 @@ class _TestedByLines(Fitted):
 
     model: _Model
 
-    def test_columns(self, columns: Indices) -> LikelihoodRatio | None:
+    def test_columns(self, columns: Indices) -> FamilyTest | None:
         model = self.model
         gain, added = measure_straight_gain(model.rows, model.grams, model.totals, columns)
         return judge_gain(gain / self.rows.kish_effect, added) if added else None

@@ -17,7 +17,7 @@ from analytics.stats.numerics.rates import Interval, clip, find_critical_value
 from analytics.stats.results import (
     Breakdown,
     Difference,
-    LikelihoodRatio,
+    FamilyTest,
     ListGroup,
     ListShare,
     NoCover,
@@ -150,7 +150,7 @@ def _subtract(group: ListGroup, base: ListGroup, gaps: Mapping[ListGroup, MeanGa
     return join_groups(group, base, judge_equal_gaps([gaps[group], gaps[base]]))
 
 
-def judge_equal_gaps(gaps: Sequence[MeanGap]) -> LikelihoodRatio:
+def judge_equal_gaps(gaps: Sequence[MeanGap]) -> FamilyTest:
     """Welch's test of whether all have one share, with each held to [0, 1].
 
     The statistic is Wald's. Its p-value allows for the variances being estimated.
@@ -162,4 +162,4 @@ def judge_equal_gaps(gaps: Sequence[MeanGap]) -> LikelihoodRatio:
     size, doubt = len(gaps), float(((1 - weights / weights.sum()) ** 2 / freedom).sum())
     ratio = statistic / (size - 1) / (1 + 2 * (size - 2) * doubt / (size**2 - 1))
     p_value = float(fdtrc(size - 1, (size**2 - 1) / (3 * doubt), ratio))
-    return LikelihoodRatio(statistic, size - 1, p_value)
+    return FamilyTest(statistic, size - 1, p_value)

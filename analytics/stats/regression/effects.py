@@ -10,7 +10,7 @@ from analytics.stats.numerics.binomial import Floats
 from analytics.stats.numerics.rates import to_rate
 from analytics.stats.regression.covariates import Block, Indices, Matrix, NumericBlock
 from analytics.stats.regression.logistic import Fit, RowLikelihood, refit_without
-from analytics.stats.results import Effect, LikelihoodRatio, Prediction
+from analytics.stats.results import Effect, FamilyTest, Prediction
 from analytics.stats.shares.intervals import find_effective_interval
 from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design
@@ -57,7 +57,7 @@ class Fitted:
                 predictions=tuple(self._predict_shares(blocks, columns)) if whole else (),
             )
 
-    def test_columns(self, columns: Indices) -> LikelihoodRatio | None:
+    def test_columns(self, columns: Indices) -> FamilyTest | None:
         reduced = refit_without(columns, self.matrix, self.gram, self.sample, self.fit)
         if reduced is None or not (added := len(self.fit.free) - len(reduced.free)):
             return None

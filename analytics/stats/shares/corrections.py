@@ -11,7 +11,7 @@ from scipy.special import xlogy
 from analytics.stats.designs.rows import build_rows
 from analytics.stats.numerics.binomial import Floats
 from analytics.stats.numerics.rates import add_caution, find_critical_value
-from analytics.stats.results import CorrectedShare, Correction, LikelihoodRatio, TraitShare
+from analytics.stats.results import CorrectedShare, Correction, FamilyTest, TraitShare
 from analytics.stats.shares.always_no_model import AlwaysNoModel, NotConverged
 from analytics.stats.shares.estimation import MISFIT_LEVEL, estimate_share
 from analytics.stats.shares.report_patterns import (
@@ -109,7 +109,7 @@ def correct_shares(
     )
 
 
-def judge_spare_noes(counts: Floats, designs: Sequence[Design]) -> LikelihoodRatio | None:
+def judge_spare_noes(counts: Floats, designs: Sequence[Design]) -> FamilyTest | None:
     """Test whether more people report no to everything than any true answers could explain.
 
     Chance turns a known part of those with no trait into people with one yes. If too few arrive,
