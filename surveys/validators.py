@@ -10,6 +10,8 @@ from functools import cache
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 
+from surveys.common.languages import spell_tag
+
 MAX_EMBED_ORIGINS = 20
 # Strict, because an origin is copied into a Content-Security-Policy header.
 _ORIGIN = re.compile(r"https?://[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
@@ -58,3 +60,9 @@ def faults_of(field: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise ValidationError({field: error.messages}) from None
+
+
+def clean_tag(text: str) -> str:
+    if tag := spell_tag(text):
+        return tag
+    raise ValidationError(f"{text[:40]!r} is not a language's BCP 47 tag, such as sw or pt-BR.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from surveys.authoring.editing import list_locked_fields
 from surveys.common.lists import join_first, join_words
 from surveys.experiments.arms import list_arms, list_chances
 from surveys.experiments.protection import find_protection
@@ -64,7 +63,7 @@ def list_differences(arms: Sequence[Arm]) -> list[str]:
     """
     first = arms[0].survey
     found = _compare_questions(arms) if first.state == State.DRAFT else []
-    locked = list_locked_fields(first)
+    locked = first.locked_fields
     unlike = [
         label
         for name, label in _SETTINGS.items()

@@ -11,9 +11,9 @@ from surveys.api.framework.views import FileView, OwnerView
 from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import StrictSerializer
 from surveys.translations.rows import list_progress
-from surveys.translations.rules import clean_tag
 from surveys.translations.sentences import list_sentences
 from surveys.translations.sheets import download_sheet, upload_sheet
+from surveys.validators import clean_tag
 
 
 class LanguageSerializer(StrictSerializer):

@@ -27,13 +27,14 @@ from surveys.authoring.spent_covers import list_used_covers, renew_stock_questio
 from surveys.authoring.versions import check_version, parse_definition
 from surveys.authoring.waves import check_next_wave, unlink_wave
 from surveys.ballot_box.scrubbing import scrub_after_deletion
-from surveys.definition.fields import DEFINITION_FIELDS, FROZEN_FIELDS, PORTABLE_FIELDS
+from surveys.definition.fields import DEFINITION_FIELDS, PORTABLE_FIELDS
 from surveys.errors import Refused
 from surveys.experiments import arms
 from surveys.locks import change_survey, reload_survey, survey_transaction
 from surveys.models import State, Survey
 from surveys.translations.following import follow_changes, keep_unchanged
 from surveys.translations.freezing import check_frozen, list_additions
+from surveys.translations.rules import clean_translations
 from surveys.translations.sentences import name_sentences
 
 P = ParamSpec("P")
@@ -99,6 +100,7 @@ def revises(
 def create_survey(owner: User, definition: Mapping[str, Any]) -> Survey:
     survey = Survey(owner=owner, **imply_results(definition))
     survey.full_clean()
+    clean_translations(survey)
     with transaction.atomic():
         survey.validate_unique()
         survey.save()
@@ -147,12 +149,6 @@ def cap_retention(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {**fields, "retention_days": min((p for p in periods if p is not None), default=None)}
 
 
-def list_locked_fields(survey: Survey) -> tuple[str, ...]:
-    if survey.state == State.DRAFT:
-        return ()
-    return DEFINITION_FIELDS if survey.state == State.CLOSED else FROZEN_FIELDS
-
-
 def _check_allowed(stored: Survey, edited: Survey, changed: list[str]) -> None:
     if stored.state != State.DRAFT and "retention_days" in changed:
         raise Refused(
@@ -160,7 +156,7 @@ def _check_allowed(stored: Survey, edited: Survey, changed: list[str]) -> None:
             "This survey has been opened, so its retention period can only be set or shortened, "
             "by its owner: on its retention page, or with POST retention/ in the API.",
         )
-    if locked := [name for name in changed if name in list_locked_fields(stored)]:
+    if locked := [name for name in changed if name in stored.locked_fields]:
         since = "closed" if stored.state == State.CLOSED else "been opened"
         raise Refused(
             "frozen",

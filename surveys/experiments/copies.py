@@ -50,11 +50,7 @@ def copy_as_arm(survey: Survey, user: User, name: str) -> Survey:
     copy.epsilon_carried, copy.used_covers = survey.epsilon_carried, survey.used_covers
     if name != SAME:
         _change_design(copy, name)
-    # Only the translations of texts that have come or gone need a second check under the lock.
-    checked = copy.translations, copy.outdated_translations
-    copy.translations = {}
     copy.full_clean(exclude=["owner"])
-    copy.translations, copy.outdated_translations = checked
     follow_changes(survey, copy, keep_marks=False)
     save_for_team(copy, survey, user, "as an arm of an experiment")
     return copy

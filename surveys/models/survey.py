@@ -1,5 +1,4 @@
 import math
-from collections.abc import Container
 from datetime import datetime, timedelta
 
 from django.apps import apps
@@ -16,13 +15,13 @@ from surveys.common.markup import validate_markdown
 from surveys.definition.analyses.spec import Spec, clean_plan
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.conditions.gates import read_questions
+from surveys.definition.fields import DEFINITION_FIELDS, FROZEN_FIELDS
 from surveys.definition.mechanisms import DESIGNS, Throw
 from surveys.definition.pictures import Picture
 from surveys.definition.policies import CoarsenedRows, Policy, find_policy
 from surveys.definition.question_rules import clean_questions
 from surveys.definition.questions import Question
 from surveys.errors import Refused
-from surveys.translations.rules import clean_outdated, clean_tag, clean_translations
 
 MAX_MIN_GROUP = 1000
 MAX_EXPECTED_RESPONSES = 100_000_000
@@ -214,9 +213,7 @@ class Survey(models.Model):
         for name in MARKDOWN_FIELDS:
             self._clean_markdown(name)
         with validators.faults_of("language"):
-            self.language = clean_tag(self.language)
-        if self.pk is None:  # After an edit, stored translations must first follow their texts.
-            self.clean_translations()
+            self.language = validators.clean_tag(self.language)
         self._clean_retention()
 
     def _clean_retention(self) -> None:
@@ -229,12 +226,6 @@ class Survey(models.Model):
         elif not Survey.objects.filter(pk=self.pk, retention_days=days).exists():
             fault = f"This server keeps responses for {limit:,} days after closing at most."
             raise ValidationError({"retention_days": fault})
-
-    def clean_translations(self, unchanged: Container[str] = ()) -> None:
-        with validators.faults_of("translations"):
-            self.translations = clean_translations(self, unchanged)
-        with validators.faults_of("outdated_translations"):
-            self.outdated_translations = clean_outdated(self, self.outdated_translations)
 
     def _clean_without_rows(self) -> None:
         faults, reason = {}, "A survey that gives group totals only"
@@ -257,6 +248,13 @@ class Survey(models.Model):
     @property
     def state(self) -> State:
         return find_state(self.status, self.opens_at, self.closes_at)
+
+    @property
+    def locked_fields(self) -> tuple[str, ...]:
+        """The fields of the definition that can no longer change."""
+        if self.state == State.DRAFT:
+            return ()
+        return DEFINITION_FIELDS if self.state == State.CLOSED else FROZEN_FIELDS
 
     @property
     def policy(self) -> Policy:

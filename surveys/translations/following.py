@@ -8,7 +8,12 @@ from django.core.exceptions import ValidationError
 from surveys.common.languages import name_in_english
 from surveys.definition.questions import Question
 from surveys.models import Survey
-from surveys.translations.rules import clean_outdated, find_repeated_choices, list_texts
+from surveys.translations.rules import (
+    clean_outdated,
+    clean_translations,
+    find_repeated_choices,
+    list_texts,
+)
 from surveys.translations.sentences import name_sentences
 from surveys.translations.texts import (
     QUESTION_TEXTS,
@@ -27,7 +32,7 @@ def follow_changes(stored: Survey, edited: Survey, keep_marks: bool) -> None:
     its mark. With `keep_marks`, `edited` says itself which of the earlier marks stay.
     """
     if not stored.translations:
-        edited.clean_translations()
+        clean_translations(edited)
         return
     _check_own_language(stored, edited)
     earlier = {text.key: text for text in list_survey_texts(stored)}
@@ -45,7 +50,7 @@ def follow_changes(stored: Survey, edited: Survey, keep_marks: bool) -> None:
             tag: _carry_over(stored, tag, list_texts(edited, tag), sources) for tag in untouched
         }
     kept = edited.outdated_translations if keep_marks else stored.outdated_translations
-    edited.clean_translations(unchanged=untouched)
+    clean_translations(edited, unchanged=untouched)
     if keep_marks and not reworded:
         return
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from surveys.common.languages import BUILT_IN, name_in_english, name_in_itself, spell_tag
+from surveys.common.languages import BUILT_IN, name_in_english, name_in_itself
 from surveys.common.markup import validate_markdown
+from surveys.models import Survey
 from surveys.translations.sentences import (
     find_placeholder_faults,
     identify_sentences,
@@ -20,24 +21,18 @@ from surveys.translations.texts import (
     NAME,
     SURVEY_TEXTS,
     SourceText,
-    Translatable,
     assemble_translation,
     list_interface_texts,
     list_survey_texts,
 )
+from surveys.validators import clean_tag, faults_of
 
 MAX_LANGUAGES = 30
 MAX_FAULTS = 20
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
-def clean_tag(text: str) -> str:
-    if tag := spell_tag(text):
-        return tag
-    raise ValidationError(f"{text[:40]!r} is not a language's BCP 47 tag, such as sw or pt-BR.")
-
-
-def list_texts(survey: Translatable, tag: str) -> list[SourceText]:
+def list_texts(survey: Survey, tag: str) -> list[SourceText]:
     """Every text of the survey and the interface that can be translated into this language."""
     texts = [] if tag == survey.language else list_survey_texts(survey)
     if tag in BUILT_IN:
@@ -92,7 +87,7 @@ def _find_faults(text: SourceText, value: str) -> Iterator[str]:
             yield error.messages[0]
 
 
-def read_shown(survey: Translatable, tag: str) -> dict[str, Any]:
+def read_shown(survey: Survey, tag: str) -> dict[str, Any]:
     """The translation that respondents get. A text made from older wording is left out of it."""
     shown = dict(survey.translations.get(tag, {}))
     questions = {key: dict(texts) for key, texts in shown.get("questions", {}).items()}
@@ -113,11 +108,18 @@ def read_shown(survey: Translatable, tag: str) -> dict[str, Any]:
     return shown
 
 
-def clean_translations(survey: Translatable, unchanged: Container[str] = ()) -> dict[str, Any]:
-    """Return the translations as they are stored, or raise their faults, each with its place.
+def clean_translations(survey: Survey, unchanged: Container[str] = ()) -> None:
+    """Put the survey's translations into their stored form, or raise their faults with places.
 
     The languages that are `unchanged` were checked when they were saved, and pass as they are.
     """
+    with faults_of("translations"):
+        survey.translations = _clean_languages(survey, unchanged)
+    with faults_of("outdated_translations"):
+        survey.outdated_translations = clean_outdated(survey, survey.outdated_translations)
+
+
+def _clean_languages(survey: Survey, unchanged: Container[str]) -> dict[str, Any]:
     given = survey.translations
     if not isinstance(given, dict):
         raise ValidationError("Translations are an object with one entry for each language.")
@@ -132,7 +134,7 @@ def clean_translations(survey: Translatable, unchanged: Container[str] = ()) -> 
     return {tag: each for tag, each in cleaned.items() if each or tag != survey.language}
 
 
-def _clean_translation(survey: Translatable, tag: str, translation: object) -> dict[str, Any]:
+def _clean_translation(survey: Survey, tag: str, translation: object) -> dict[str, Any]:
     texts, translation = list_texts(survey, tag), identify_sentences(translation)
     faults = list(_find_shape_faults(translation, _outline(texts), ()))
     if not faults and isinstance(translation, dict):
@@ -174,7 +176,7 @@ def _find_shape_faults(
             yield path, f"each {str(path[-1]).removesuffix('s')} must be text."
 
 
-def _explain_unknown(survey: Translatable, tag: str, path: tuple[str | int, ...]) -> str:
+def _explain_unknown(survey: Survey, tag: str, path: tuple[str | int, ...]) -> str:
     language = name_in_english(tag)
     if path[0] in ("interface", NAME) and tag in BUILT_IN:
         return f"{language} is built in, so Twocoin supplies this."
@@ -196,7 +198,7 @@ def _name_place(tag: str, path: tuple[str | int, ...]) -> str:
     return ".".join([tag, *steps])
 
 
-def clean_outdated(survey: Translatable, outdated: object) -> dict[str, dict[str, str]]:
+def clean_outdated(survey: Survey, outdated: object) -> dict[str, dict[str, str]]:
     """Keep only the older wordings that differ from today's and still have a translation."""
     if not isinstance(outdated, dict) or not all(
         isinstance(wordings, dict) and all(isinstance(each, str) for each in wordings.values())

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from surveys.definition.pictures import MAX_ALT
 from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_SECTION, MAX_TEXT, Question
+from surveys.models import Survey
 from surveys.translations.sentences import list_sentences
 
 # For each of a survey's own fields: how it is described to a translator, and its longest length.
@@ -29,16 +30,6 @@ _METHOD_TEXTS = {
 }
 NAME = "name"
 MAX_NAME = 60
-
-
-class Translatable(Protocol):
-    """A survey, which also has the fields in `SURVEY_TEXTS`."""
-
-    language: str
-    translations: Any
-    outdated_translations: Any
-
-    def get_questions(self) -> Sequence[Question]: ...
 
 
 @dataclass(frozen=True)
@@ -91,7 +82,7 @@ class SourceText:
         return str(found)
 
 
-def list_survey_texts(survey: Translatable) -> list[SourceText]:
+def list_survey_texts(survey: Survey) -> list[SourceText]:
     """The texts that the owner wrote."""
     texts = [
         SourceText(name, (name,), original, about, most, name not in ("title", "controller"))

@@ -31,7 +31,7 @@ from surveys.admin.editor.stale import (
     normalize_field,
 )
 from surveys.admin.translations.language_field import explain_language, make_language_field
-from surveys.authoring.editing import Edit, check_edit, list_locked_fields
+from surveys.authoring.editing import Edit, check_edit
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.spent_covers import list_spent_stock
 from surveys.authoring.versions import make_version
@@ -213,7 +213,7 @@ class SurveyForm(forms.ModelForm[Survey]):
         self.fields["min_group"].widget.attrs["min"] = 2
         self.fields["language"].help_text = explain_language(self.instance, self.read_only)
         self._get_editor().spent = list_spent_stock(self.instance) if self.instance.pk else []
-        locked = (*list_locked_fields(self.instance), *self.shared_fields)
+        locked = (*self.instance.locked_fields, *self.shared_fields)
         for name in DEFINITION_FIELDS if self.read_only else locked:
             # A form that was loaded before opening still posts these fields. A change to one must
             # be refused, and not ignored.

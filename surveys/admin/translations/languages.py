@@ -14,8 +14,8 @@ from surveys.common.languages import (
 )
 from surveys.models import Survey
 from surveys.translations.rows import list_progress
-from surveys.translations.rules import clean_tag
 from surveys.translations.saving import add_language, remove_language
+from surveys.validators import clean_tag
 
 
 @survey_page()

@@ -23,9 +23,10 @@ from surveys.translations.rows import (
     list_rows,
     list_used_rows,
 )
-from surveys.translations.rules import clean_tag, tidy_text
+from surveys.translations.rules import tidy_text
 from surveys.translations.saving import FaultyTexts, check_translation
 from surveys.translations.sheets import download_sheet, upload_sheet
+from surveys.validators import clean_tag
 
 # Each row sends up to three fields, and a request may hold 4,000.
 ROWS_A_PAGE = 1000

@@ -35,6 +35,7 @@ from surveys.common.spreadsheets import TableError, check_size, quote_all, remov
 from surveys.definition.question_rules import clean_questions
 from surveys.definition.questions import DIRECT, MAX_QUESTIONS, Question
 from surveys.models import Survey
+from surveys.translations.rules import clean_translations
 
 UNTITLED = "Untitled survey"
 # The fields of a draft against which added questions are checked.
@@ -113,6 +114,7 @@ def preview_import(
     if any(result.policy.find_causes(result.get_questions())):
         raise PolicyConflict(result.policy, result.get_questions(), places)
     result.clean()
+    clean_translations(result)
     added = result.get_questions()[len(kept) :]
     notes += remarks + warn_of_doubts(added, first=len(kept) + 1)
     notes += warn_of_overlaps(result.get_questions())

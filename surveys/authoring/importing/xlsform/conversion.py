@@ -25,7 +25,7 @@ from surveys.common.lists import join_first
 from surveys.definition.answer_types import WholeNumber, YesNo
 from surveys.definition.questions import MAX_TEXT, PRIVATE
 from surveys.models import Survey
-from surveys.translations.rules import clean_tag
+from surveys.validators import clean_tag
 
 _THE_REST = "*"
 _MOST_NAMED = 10
