@@ -10,7 +10,7 @@ from django.db import transaction
 from analytics.survey_worker import update_survey
 from surveys.authoring.editing import create_survey
 from surveys.authoring.lifecycle import close_survey, open_survey
-from surveys.authoring.usual_scales import USUAL_SCALES
+from surveys.authoring.scales import USUAL_SCALES
 from surveys.ballot_box.casting import cast_ballot
 from surveys.ballot_box.submissions import Submission
 from surveys.definition.mechanisms import Design

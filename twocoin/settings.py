@@ -84,15 +84,15 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "twocoin.http.middleware.add_admin_policy",
     "twocoin.http.middleware.refuse_large_uploads",
-    "surveys.admin.posting.repeats.SessionMiddleware",
+    "surveys.admin.posting.SessionMiddleware",
     "twocoin.http.middleware.AppendSlashForReading",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "surveys.admin.posting.ended_logins.KeepFormMiddleware",
-    "surveys.admin.posting.repeats.ActOnceMiddleware",
+    "surveys.admin.posting.KeepFormMiddleware",
+    "surveys.admin.posting.ActOnceMiddleware",
 ]
 ROOT_URLCONF = "twocoin.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -108,6 +108,10 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": ["surveys.common.direction"],
+            "libraries": {
+                "experiments": "surveys.experiments.template_tags",
+                "languages": "surveys.translations.template_tags",
+            },
         },
     }
 ]
@@ -151,14 +155,14 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * DATA_UPLOAD_MAX_MEMORY_SIZE
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["surveys.api.framework.auth.BearerAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["surveys.api.framework.auth.TokenAllowsMethod"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["surveys.api.auth.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["surveys.api.auth.TokenAllowsMethod"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 50,
-    "DEFAULT_SCHEMA_CLASS": "surveys.api.framework.openapi.Schema",
-    "EXCEPTION_HANDLER": "surveys.api.framework.errors.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "surveys.api.base.Schema",
+    "EXCEPTION_HANDLER": "surveys.api.base.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {

@@ -8,10 +8,12 @@ from analytics.admin.planner import planner_page
 from analytics.experiments import urls as experiments
 from analytics.experiments.planner_page import experiment_planner_page
 from surveys.admin import urls as surveys_admin
+from surveys.translator import urls as translator
 from twocoin.http import monitoring
 
 home = RedirectView.as_view(pattern_name="admin:surveys_survey_changelist")
 survey_pages = surveys_admin.urlpatterns + analytics_admin.urlpatterns + experiments.survey_pages
+survey_pages += translator.survey_pages
 
 handler400 = "twocoin.http.errors.bad_request"
 handler403 = "twocoin.http.errors.forbidden"
@@ -27,7 +29,7 @@ urlpatterns = [
     path("", home),
     path("api/v1/", include("surveys.api.urls")),
     path("api/v1/", include("analytics.api.urls")),
-    path("api/v1/", include(experiments.api_routes)),
+    path("api/v1/", include(experiments.api_routes + translator.api_routes)),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(authentication_classes=[])),
     path("admin/", admin.site.admin_view(home)),
     path("admin/planner/", planner_page, name="planner"),

@@ -1,19 +1,20 @@
 """Open a survey, after its checklist."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from analytics.experiments.arms_page import redirect_to_review, sign_arms
 from analytics.planning.checklist import ChecklistItem, make_checklist
 from surveys.admin.editor.policy_choice import PolicyForm
-from surveys.admin.editor.rewording import ask_before_opening
+from surveys.admin.editor.side_pages import ask_before_opening
 from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
 from surveys.authoring.editing import edit_survey
 from surveys.authoring.lifecycle import check_ready, open_survey
 from surveys.authoring.versions import check_version, read_version
 from surveys.errors import Refused
-from surveys.experiments.arms import check_edits_all, list_arms
+from surveys.experiments.arms import check_edits_all, list_arms, sign_arms
 from surveys.models import Arm, Role, State, Survey
 
 
@@ -99,3 +100,7 @@ def _open_as_read(request: HttpRequest, survey: Survey) -> None:
             check_version(arm.survey, request.POST.get(f"version-{arm.pk}"))
 
     open_survey(survey, get_user(request), request.POST.get("version"), check_arms)
+
+
+def redirect_to_review(arms: Sequence[Arm]) -> HttpResponse | None:
+    return next((redirect("survey:review", arm.pk) for arm in arms if arm.needs_review), None)

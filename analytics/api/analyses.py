@@ -6,7 +6,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics import analyses
 from analytics.models import JobState, Sample
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 from surveys.definition.analyses.schema import SpecSerializer
 
 

@@ -7,7 +7,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from analytics.results.groups.changes import add_group_changes, list_earlier_waves
 from analytics.results.groups.figures import GroupResults
 from analytics.results.groups.reading import read_groups
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 
 
 class GroupResultsSerializer(DataclassSerializer[GroupResults]):

@@ -9,7 +9,7 @@ from analytics import holdouts
 from analytics.disclosure.holdout import HoldoutStatus, read_holdout
 from analytics.holdouts.findings import Finding
 from analytics.models import Check, JobState
-from surveys.api.framework.views import OwnerView, make_serializer
+from surveys.api.base import OwnerView, make_serializer
 from surveys.common.serializers import StrictSerializer
 from surveys.definition.analyses.schema import NamedValuesField, make_name_field, make_yes_field
 from surveys.models import Role

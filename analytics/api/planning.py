@@ -19,7 +19,7 @@ from analytics.planning.method_forecasts import (
 )
 from analytics.planning.methods_sheet import MAX_K, write_impact_assessment, write_methods
 from analytics.planning.planner import SMALLEST_STEP, Assumptions, Forecast, forecast_designs
-from surveys.api.framework.views import FileView, OwnerView, make_serializer
+from surveys.api.base import FileView, OwnerView, make_serializer
 from surveys.common.downloads import send_file
 from surveys.common.serializers import StrictSerializer
 from surveys.definition.mechanisms import ITEM_LIST

@@ -22,7 +22,7 @@ from analytics.rehearsals.scenario import DEFAULT_SHARE, MAX_RESPONSES, Scenario
 from analytics.results.groups.figures import GroupResults
 from analytics.results.overall import QuestionResult
 from analytics.results.scores.figures import ScoreResult
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
 from surveys.definition.mechanisms.plain import MAX_GROUPS
 from surveys.definition.questions import MAX_BACKGROUND

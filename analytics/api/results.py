@@ -10,7 +10,7 @@ from analytics.results.always_no import AlwaysNo, read_always_no
 from analytics.results.groups.changes import add_score_changes, list_earlier_waves
 from analytics.results.overall import read_results
 from analytics.results.whole import OwnersResults
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
 
 

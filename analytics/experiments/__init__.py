@@ -1,1 +1,1 @@
-"""The owners' side of an experiment: its checks, planner, comparison, pages and routes."""
+"""What owners do with an experiment: plan it, build it and compare its arms."""

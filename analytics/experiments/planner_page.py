@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import capfirst
 
 from analytics.admin.planner import PercentField
-from analytics.experiments.arms_page import sign_arms
+from analytics.experiments.building import WantedArm, change_experiment
 from analytics.experiments.planner import USUAL_DESIGNS, USUAL_POWER, forecast_experiment
 from analytics.planning.question_designs import plan_design
 from analytics.stats.planning import Asking, PlannedList
@@ -19,8 +19,7 @@ from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.errors import Refused
-from surveys.experiments.arms import check_edits_all, list_arms
-from surveys.experiments.building import WantedArm, change_experiment
+from surveys.experiments.arms import check_edits_all, list_arms, sign_arms
 from surveys.locks import change_survey
 from surveys.models import Arm, State, Survey
 from surveys.models.experiment import LETTERS

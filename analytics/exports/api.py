@@ -9,7 +9,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.exports.files import EXPORTS, Export
 from analytics.exports.rows import RowsHeading
-from surveys.api.framework.views import FileView
+from surveys.api.base import FileView
 from surveys.common.downloads import MEDIA_TYPES
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from analytics.experiments.checks import check_experiment, warn_of_false_cover
 from analytics.planning.checklist_methods import check_conditions, check_methods
 from analytics.planning.consent import warn_of_consent
 from analytics.planning.languages import check_languages
@@ -33,8 +32,8 @@ from analytics.rehearsals import find_verdict
 from analytics.results.groups.figures import MAX_FIGURES, count_figures
 from analytics.retention.periods import name_period
 from analytics.stats.planning import find_sample_size, find_widest_share
-from surveys.authoring.doubtful_points import warn_of_doubts
 from surveys.authoring.overlaps import warn_of_overlaps
+from surveys.authoring.scales import warn_of_doubts
 from surveys.authoring.spent_covers import warn_of_spent_covers
 from surveys.ballot_box.fieldwork import check_can_go_into_field
 from surveys.common.links import warn_of_link
@@ -42,6 +41,7 @@ from surveys.definition.mechanisms import format_epsilon
 from surveys.definition.methods.rules import warn_of_unthrowable
 from surveys.definition.policies import MAX_UNLINKABLE_QUESTIONS
 from surveys.errors import Refused
+from surveys.experiments.checks import check_experiment, warn_of_false_cover
 from surveys.models import State, Survey
 from surveys.respond.completion import list_placeholders, make_panel_link, warn_of_placeholders
 

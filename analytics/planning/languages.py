@@ -6,8 +6,8 @@ from surveys.common.lists import join_first, join_words
 from surveys.models import Survey
 from surveys.translations.choosing import list_languages
 from surveys.translations.freezing import ADDED_LANGUAGE
-from surveys.translations.rows import TranslationProgress, list_progress
 from surveys.translations.texts import SourceText
+from surveys.translator.rows import TranslationProgress, list_progress
 
 
 def check_languages(survey: Survey) -> Iterator[tuple[str, bool]]:

@@ -30,10 +30,7 @@ from analytics.planning.question_designs import (
     uses_coins,
 )
 from analytics.presentation.noise_sentences import state_margins_by_size
-from surveys.authoring.fieldwork import (
-    find_closing,
-    list_open_periods,
-)
+from surveys.authoring.lifecycle import find_closing, list_open_periods
 from surveys.authoring.overlaps import warn_of_overlaps
 from surveys.authoring.plans import list_chances, list_plan
 from surveys.ballot_box.counting import count_received

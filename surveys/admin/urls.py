@@ -4,8 +4,7 @@ from django.urls import path
 
 from surveys.admin import in_the_field, invitations, lifecycle, mail, team
 from surveys.admin.account import ownership
-from surveys.admin.editor import copying, importing, preview, rewording
-from surveys.admin.translations import languages, side_by_side
+from surveys.admin.editor import importing, side_pages
 
 urlpatterns = [
     path("", lifecycle.home, name="home"),
@@ -13,18 +12,14 @@ urlpatterns = [
     path("resume/", lifecycle.resume, name="resume"),
     path("close/", lifecycle.close_page, name="close"),
     path("import/", importing.import_questions_page, name="import"),
-    path("reworded/", rewording.reworded_page, name="reworded"),
-    path("copy/", copying.copy_page, name="copy"),
-    path("definition.json", copying.download_definition, name="definition"),
-    path("questions.csv", copying.download_questions, {"suffix": "csv"}, name="questions_csv"),
-    path("questions.xlsx", copying.download_questions, {"suffix": "xlsx"}, name="questions_xlsx"),
-    path("preview/", preview.preview, name="preview"),
-    path("languages/", languages.languages_page, name="languages"),
-    path("languages/<tag>.csv", side_by_side.download, {"suffix": "csv"}, name="translation_csv"),
+    path("reworded/", side_pages.reworded_page, name="reworded"),
+    path("copy/", side_pages.copy_page, name="copy"),
+    path("definition.json", side_pages.download_definition, name="definition"),
+    path("questions.csv", side_pages.download_questions, {"suffix": "csv"}, name="questions_csv"),
     path(
-        "languages/<tag>.xlsx", side_by_side.download, {"suffix": "xlsx"}, name="translation_xlsx"
+        "questions.xlsx", side_pages.download_questions, {"suffix": "xlsx"}, name="questions_xlsx"
     ),
-    path("languages/<tag>/", side_by_side.translation_page, name="translation"),
+    path("preview/", side_pages.preview, name="preview"),
     path("invitations/", invitations.invitations_page, name="invitations"),
     path("invitations/roster/", mail.check_roster, name="roster"),
     path("invitations/mail/", mail.send_invitations, name="mail"),

@@ -1,1 +1,1 @@
-"""The API's routes for surveys, responses, invitations, translations and teams."""
+"""The API's routes for surveys, responses, invitations and teams."""

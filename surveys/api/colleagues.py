@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from surveys.accounts import colleagues
 from surveys.accounts.login import confirm_identity
-from surveys.api.framework.views import OwnerView, make_serializer
+from surveys.api.base import OwnerView, make_serializer
 from surveys.common.serializers import StrictSerializer
 
 _NO_STORE = {"Cache-Control": "no-store"}

@@ -11,7 +11,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from surveys.api.framework.views import OwnerView, make_serializer
+from surveys.api.base import OwnerView, make_serializer
 from surveys.ballot_box.counting import count_received
 from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import BoundedListField, StrictSerializer

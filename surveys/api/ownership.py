@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from surveys.accounts import oversight
 from surveys.accounts.sharing import dismiss_notices, list_notices
 from surveys.accounts.transfers import transfer_survey
+from surveys.api.base import OwnerView, make_serializer
 from surveys.api.colleagues import AccountView, ConfirmedSerializer
-from surveys.api.framework.views import OwnerView, make_serializer
 from surveys.authoring.editing import delete_as_administrator
 from surveys.common.serializers import StrictSerializer
 from surveys.models import Role, TeamNotice

@@ -9,7 +9,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from surveys.api.framework.views import FileView, OwnerView, make_serializer
+from surveys.api.base import FileView, OwnerView, make_serializer
 from surveys.common.downloads import MEDIA_TYPES, send_file
 from surveys.common.serializers import StrictSerializer
 from surveys.paper.blank_sheets import download_blank_sheet

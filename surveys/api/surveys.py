@@ -1,4 +1,4 @@
-"""Surveys, their lifecycle and their registration."""
+"""Surveys, their lifecycle, their registration and their reworded questions."""
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from surveys.accounts.access import list_surveys
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 from surveys.authoring.editing import (
     copy_survey,
     create_survey,
@@ -16,8 +16,11 @@ from surveys.authoring.editing import (
 )
 from surveys.authoring.lifecycle import close_survey, open_survey, pause_survey
 from surveys.authoring.plans import get_registration
+from surveys.authoring.rewording import decide_rewordings, list_rewordings
 from surveys.authoring.schema import CopySerializer, SurveySerializer, read_definition
 from surveys.authoring.versions import read_version
+from surveys.common.serializers import BoundedListField, StrictSerializer
+from surveys.definition.questions import MAX_QUESTIONS
 from surveys.models import Registration, Role, Survey
 
 IF_MATCH = OpenApiParameter(
@@ -122,3 +125,44 @@ class RegistrationView(OwnerView):
     def get(self, request: Request, slug: str) -> Response:
         """The plan and the definition as opening froze them. `document` is the file to deposit."""
         return Response(RegistrationSerializer(get_registration(self.get_survey())).data)
+
+
+class RewordingSerializer(StrictSerializer):
+    key = serializers.CharField(source="question.key")
+    wording = serializers.CharField(source="question.wording", help_text="Its text and help.")
+    elsewhere = serializers.DictField(
+        child=serializers.CharField(), help_text="Its other wordings, by wave or arm."
+    )
+    translated_from = serializers.ListField(child=serializers.CharField())
+    confirmed = serializers.BooleanField(help_text="An editor has called it the same question.")
+
+
+class RewordingsSerializer(StrictSerializer):
+    questions = RewordingSerializer(many=True)
+
+
+class RewordingVerdictsSerializer(StrictSerializer):
+    same = BoundedListField(child=serializers.CharField(), max_length=MAX_QUESTIONS, default=list)
+    different = BoundedListField(
+        child=serializers.CharField(), max_length=MAX_QUESTIONS, default=list
+    )
+
+
+class RewordedView(OwnerView):
+    serializer_class = RewordingsSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The questions that were worded differently in a wave, an arm or for a translation."""
+        return self._list(self.get_survey())
+
+    @extend_schema(request=RewordingVerdictsSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Say by key which are the same question. In a draft, a different one gets a new key."""
+        survey, keys = self.get_survey(), self.read(RewordingVerdictsSerializer)
+        decide_rewordings(survey, self.user, keys["same"], keys["different"])
+        return self._list(survey)
+
+    def _list(self, survey: Survey) -> Response:
+        return Response(
+            RewordingsSerializer({"questions": list_rewordings(survey, self.user)}).data
+        )

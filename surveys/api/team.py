@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from surveys.accounts.audit import list_account_entries
 from surveys.accounts.colleagues import check_administrator
 from surveys.accounts.sharing import Teammate, list_team, share_survey, unshare_survey
-from surveys.api.framework.views import OwnerView, make_serializer
+from surveys.api.base import OwnerView, make_serializer
 from surveys.common.serializers import StrictSerializer
 from surveys.models import AuditEntry, Role
 

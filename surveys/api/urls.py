@@ -6,16 +6,9 @@ from surveys.api import (
     invitations,
     ownership,
     responses,
-    rewording,
     surveys,
     team,
     writing,
-)
-from surveys.api.translations import (
-    LanguagesView,
-    TranslationSheetView,
-    TranslationUploadView,
-    TranslationWorkbookView,
 )
 
 urlpatterns = [
@@ -25,13 +18,9 @@ urlpatterns = [
     path("surveys/<slug:slug>/pause/", surveys.PauseSurvey.as_view()),
     path("surveys/<slug:slug>/close/", surveys.CloseSurvey.as_view()),
     path("surveys/<slug:slug>/copy/", surveys.CopySurvey.as_view()),
-    path("surveys/<slug:slug>/reworded/", rewording.RewordedView.as_view()),
+    path("surveys/<slug:slug>/reworded/", surveys.RewordedView.as_view()),
     path("surveys/<slug:slug>/definition.json", writing.DefinitionView.as_view()),
     path("surveys/<slug:slug>/qr.svg", writing.QrCodeView.as_view()),
-    path("surveys/<slug:slug>/languages/", LanguagesView.as_view()),
-    path("surveys/<slug:slug>/languages/<str:tag>.csv", TranslationSheetView.as_view()),
-    path("surveys/<slug:slug>/languages/<str:tag>.xlsx", TranslationWorkbookView.as_view()),
-    path("surveys/<slug:slug>/languages/<str:tag>/", TranslationUploadView.as_view()),
     path("imports/", writing.ImportView.as_view()),
     path("surveys/<slug:slug>/registration/", surveys.RegistrationView.as_view()),
     path("surveys/<slug:slug>/invitations/", invitations.InvitationsView.as_view()),

@@ -14,15 +14,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from surveys.accounts.access import get_survey
-from surveys.api.framework.views import FileView, OwnerView
+from surveys.api.base import FileView, OwnerView
 from surveys.authoring.editing import write_definition
 from surveys.authoring.importing.imports import preview_import, read_source, save_import
 from surveys.authoring.importing.policy_conflicts import Visibility
 from surveys.authoring.importing.xlsform.conversion import convert_by_key
 from surveys.authoring.importing.xlsform.decisions import FORM_KINDS
 from surveys.authoring.importing.xlsform.file import FormFile
-from surveys.authoring.question_fields import RangeSerializer
-from surveys.authoring.schema import QuestionSerializer, SurveySerializer
+from surveys.authoring.schema import QuestionSerializer, RangeSerializer, SurveySerializer
 from surveys.common.downloads import send_file
 from surveys.common.languages import MAX_TAG
 from surveys.common.links import draw_qr_code

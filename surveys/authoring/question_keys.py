@@ -1,18 +1,97 @@
 """A key names one question for good.
 
-Translations, plans, exports, waves and arms all find a question by its key. So a new question never
-gets a key that another has had.
+Translations, plans, exports, waves and arms all find a question by its key, and so do the questions
+that lie within it or depend on its answer. So a new question never gets a key that another has had.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from surveys.authoring.references import resolve_references
 from surveys.authoring.waves import list_waves
+from surveys.definition.answer_types import WholeNumber
+from surveys.definition.answer_types.cells import fold_label
 from surveys.definition.question_rules import assign_keys
 from surveys.definition.questions import Question
 from surveys.experiments.arms import list_arms
 from surveys.models import Survey
+
+Item = Mapping[str, Any]
+
+CONDITIONS = ("show_if", "section_if")
+_RANGE = re.compile(r"(-?[0-9]{1,15}) ?(?:to|-) ?(-?[0-9]{1,15})")
+
+
+def rename_references(item: Item, rename: Callable[[str], str]) -> dict[str, Any]:
+    """If two names of a condition become one, it keeps them all, so that none is lost unseen."""
+    renamed = {"within": rename(item["within"])} if item.get("within") else {}
+    conditions = {
+        name: {rename(key): answers for key, answers in item[name].items()}
+        for name in CONDITIONS
+        if item.get(name)
+    }
+    whole = {name: each for name, each in conditions.items() if len(each) == len(item[name])}
+    return {**item, **renamed, **whole}
+
+
+def resolve_references(items: Sequence[Item]) -> list[Item]:
+    """Put the keys of `items`, and their labels as they are spelled, where others name them.
+
+    Whoever writes a question cannot know its automatic key, so they may give its text instead. The
+    editor gives its card's `id`. What fits no question or answer, or several, stays as it is and is
+    then refused.
+    """
+    places: dict[tuple[str, str], list[int]] = {}
+    for place, item in enumerate(items):
+        for field in ("id", "key", "text"):
+            places.setdefault((field, _fold(item.get(field, ""))), []).append(place)
+
+    def resolve(item: Item, own_place: int) -> Item:
+        def find_key(name: str) -> str:
+            for field in ("id", "key", "text"):
+                found = places.get((field, _fold(name)), [])
+                if len(fitting := [n for n in found if n < own_place] or found) == 1:
+                    return str(items[fitting[0]]["key"])
+            return name
+
+        renamed = rename_references(item, find_key)
+        return renamed | {
+            name: {key: _spell(given, sources.get(key)) for key, given in renamed[name].items()}
+            for name in CONDITIONS
+            if renamed.get(name)
+        }
+
+    sources = {item["key"]: item for item in items}
+    return [resolve(item, place) for place, item in enumerate(items)]
+
+
+def _spell(given: Any, source: Item | None) -> Any:
+    """Only the question can tell whether "A or B" is one answer, and "18 to 29" a range."""
+    if source is None or not isinstance(given, list):
+        return given
+    question = Question.from_json(source)
+    if question.type == WholeNumber.name:
+        ends = _RANGE.fullmatch(fold_label(given[0])) if len(given) == 1 else None
+        return {"min": int(ends[1]), "max": int(ends[2])} if ends else given
+    labels = [*(question.choices or ("yes", "no")), *filter(None, [question.not_applicable])]
+    if {*given} <= {*labels}:
+        return given
+    spellings: dict[str, list[str]] = {}
+    for label in labels:
+        spellings.setdefault(_fold(label), []).append(label)
+
+    def find(answer: str) -> list[str]:
+        for parts in ([answer], answer.split(" or "), re.split(",? or |,", answer)):
+            found = [spellings.get(_fold(part), []) for part in parts]
+            if all(len(each) == 1 for each in found):
+                return [each[0] for each in found]
+        return [answer]
+
+    return [label for answer in given for label in find(answer)]
+
+
+def _fold(text: str) -> str:
+    return fold_label(text).strip("\"“”' ")
 
 
 def list_relatives(survey: Survey) -> list[Survey]:

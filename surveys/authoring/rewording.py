@@ -14,8 +14,7 @@ from django.core.exceptions import ValidationError
 from surveys.accounts.access import has_role
 from surveys.accounts.audit import record
 from surveys.authoring.editing import check_edit, revises
-from surveys.authoring.question_keys import list_relatives, list_used_keys
-from surveys.authoring.references import rename_references
+from surveys.authoring.question_keys import list_relatives, list_used_keys, rename_references
 from surveys.authoring.versions import make_version
 from surveys.authoring.waves import find_same_wordings, list_visible_waves
 from surveys.common.lists import join_first

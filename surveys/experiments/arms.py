@@ -158,3 +158,8 @@ def leave_experiment(survey: Survey, user: User) -> None:
         if survey.state == State.DRAFT:
             Arm.objects.filter(pk=arm.pk).update(letter=letter)
         record(arm.survey, user, "changed the experiment", "by deleting another arm")
+
+
+def sign_arms(arms: Sequence[Arm]) -> str:
+    """A form carries this value, to show whether somebody has changed the arms since it loaded."""
+    return " ".join(f"{arm.pk}:{arm.weight}" for arm in arms)

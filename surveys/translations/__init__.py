@@ -1,1 +1,1 @@
-"""A survey in several languages: what can be translated, by whom, and how it is shown."""
+"""A survey in several languages: what is stored, how it follows edits, and how it is shown."""

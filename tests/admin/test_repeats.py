@@ -15,8 +15,8 @@ from django.utils import timezone
 
 from analytics.reports.internal.commentary import name_version
 from surveys.accounts.api_tokens import create_token
+from surveys.admin import posting
 from surveys.admin.editor import copying
-from surveys.admin.posting import repeats
 from surveys.authoring.lifecycle import pause_survey
 from surveys.models import SentForm, Survey
 from tests.helpers import PASSWORD
@@ -115,7 +115,7 @@ def test_a_repeat_says_so_and_no_secret_is_kept_for_it(owner_client):
     form = from_a_page({"name": "R"})
     token = owner_client.post("/admin/tokens/", form).context["new_token"]
     again = owner_client.post("/admin/tokens/", form, follow=True).text
-    assert repeats.REPEATED in again
+    assert posting.REPEATED in again
     assert token not in again
     (kept,) = SentForm.objects.values()
     assert kept.keys() == {"fingerprint", "at", "next_page"}
@@ -161,8 +161,8 @@ def test_a_repeat_that_overtakes_the_first_waits_for_it(owner, survey, monkeypat
         return copy_survey(*args)
 
     monkeypatch.setattr(copying, "copy_survey", copy_once_the_repeat_waits)
-    monkeypatch.setattr(repeats, "sleep", lambda _: waiting.set() or threading.Event().wait(0.01))
-    monkeypatch.setattr(repeats, "WAIT_SECONDS", 30)
+    monkeypatch.setattr(posting, "sleep", lambda _: waiting.set() or threading.Event().wait(0.01))
+    monkeypatch.setattr(posting, "WAIT_SECONDS", 30)
     form, clients = from_a_page(), [Client(), Client()]
     for client in clients:
         client.force_login(owner)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from analytics.experiments.building import WantedArm, create_experiment
 from surveys.authoring.lifecycle import open_survey
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.helpers import AGREEMENT, QUESTIONS, fill, run_jobs
 from tests.reports.public.helpers import add_nothing, publish
 

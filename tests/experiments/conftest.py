@@ -1,9 +1,9 @@
 import pytest
 from django.contrib.auth.models import User
 
+from analytics.experiments.building import WantedArm, create_experiment
 from surveys.accounts.sharing import share_survey
 from surveys.authoring.lifecycle import open_survey
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.helpers import QUESTIONS
 
 DIRECT = [{**each, "kind": each.get("kind", "direct"), "required": False} for each in QUESTIONS]

@@ -2,12 +2,11 @@
 
 import pytest
 
-from analytics.experiments.checks import list_differences
+from analytics.experiments.building import compare_with_direct
 from analytics.planning.checklist import make_checklist
 from surveys.authoring.editing import delete_survey, edit_survey
 from surveys.experiments.arms import list_arms, read_arms
-from surveys.experiments.building import compare_with_direct
-from surveys.experiments.review import find_mentions_of_chance
+from surveys.experiments.checks import find_mentions_of_chance, list_differences
 from surveys.models import Survey
 from tests.experiments.conftest import DIRECT
 from tests.helpers import QUESTIONS

@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pytest
 from django.apps import apps
 
+from analytics.experiments.building import compare_with_direct
 from surveys.authoring.editing import start_next_wave
 from surveys.authoring.lifecycle import close_survey
-from surveys.experiments.building import compare_with_direct
 from surveys.models import Survey
 from surveys.translations.sentences import PLACEHOLDER, list_names, list_sentences
-from surveys.translations.used_sentences import list_used_sentences
+from surveys.translator.used_sentences import list_used_sentences
 from tests.analytics.planning.own_methods import BLOCK, ROUTED, SITE
 from tests.browser.methods import CROSSWISE, MIXED, make_wheel
 from tests.helpers import NESTED, QUESTIONNAIRE, QUESTIONS

@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from analytics.experiments.building import WantedArm, create_experiment
 from surveys.authoring.lifecycle import open_survey
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.browser.field.devices import load
 from tests.browser.respond.test_accessibility import RULES
 from tests.experiments.conftest import no_scrub  # noqa: F401

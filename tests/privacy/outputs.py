@@ -16,6 +16,7 @@ from analytics.reports.public.publishing import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
 from surveys.api.urls import urlpatterns as survey_routes
 from surveys.definition.analyses.spec import KINDS
+from surveys.translator import urls as translator
 
 CSRF_TOKEN = re.compile(rb'name="csrfmiddlewaretoken" value="\w+"')
 MOST_TABLES = 4
@@ -25,8 +26,12 @@ def list_addresses(survey):
     home = reverse("survey:home", args=[survey.pk])
     routes = [reverse("admin:surveys_survey_changelist"), f"{home}change/", f"{home}delete/"]
     routes += [f"{home}{page.pattern}" for page in survey_pages + analytics_pages]
-    routes += [f"{home}{page.pattern}" for page in experiments.survey_pages]
-    routes += [f"/api/v1/{route.pattern}" for route in experiments.api_routes]
+    routes += [
+        f"{home}{page.pattern}" for page in experiments.survey_pages + translator.survey_pages
+    ]
+    routes += [
+        f"/api/v1/{route.pattern}" for route in experiments.api_routes + translator.api_routes
+    ]
     routes += [f"/api/v1/{route.pattern}" for route in survey_routes + analytics_routes]
     values = list_values(survey)
     addresses = [address for route in routes for address in fill_in(route, values)]

@@ -2,12 +2,12 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from analytics.experiments.building import WantedArm, create_experiment
 from analytics.models import Commentary, ReportLink
 from analytics.survey_worker import finalize_surveys, update_survey
 from surveys.accounts.audit import list_account_entries
 from surveys.accounts.sharing import notify_team, share_survey
 from surveys.authoring.editing import edit_survey
-from surveys.experiments.building import WantedArm, create_experiment
 from surveys.invitations.issuing import make_invitations
 from surveys.invitations.mail.letters import Letter
 from surveys.invitations.mail.mailings import mail_invitations

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from schemathesis.checks import CHECKS, load_all_checks
 from schemathesis.core.failures import FailureGroup
 
+from analytics.experiments.building import WantedArm, create_experiment
 from analytics.rehearsals import request_rehearsal
 from analytics.rehearsals.scenario import Scenario
 from surveys.accounts.api_tokens import create_token
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.helpers import fill
 from tests.team.furnished import make_finished_survey
 

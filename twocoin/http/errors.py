@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views import defaults
 
-from surveys.admin.posting.ended_logins import offer_to_resend
+from surveys.admin.posting import offer_to_resend
 from surveys.errors import OUTAGES, error_response
 from surveys.respond.problems import explain_problem
 

@@ -8,7 +8,7 @@ from django.utils.dateformat import format as format_date
 
 from analytics.reports.internal.source import ReportGroup
 from analytics.results.groups.figures import GroupTable
-from surveys.authoring.fieldwork import list_open_periods
+from surveys.authoring.lifecycle import list_open_periods
 from surveys.ballot_box.counting import count_received
 from surveys.models import Survey
 

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from analytics.models import ReportLink
 from analytics.reports.links.managing import Target, end_links, list_links, make_links
-from surveys.api.framework.views import OwnerView
+from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
 from surveys.definition.analyses.schema import make_name_field
 from surveys.models import Role

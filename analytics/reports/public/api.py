@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from analytics.disclosure.ledger import CAP, DEFAULT_EPSILON
 from analytics.disclosure.public_tables import MAX_BY, TableSpec
 from analytics.reports.public import publishing
-from surveys.api.framework.views import OwnerView, make_serializer
+from surveys.api.base import OwnerView, make_serializer
 from surveys.common.serializers import BoundedListField, StrictSerializer
 from surveys.definition.analyses.schema import make_name_field
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from django.http import QueryDict
 
-from surveys.authoring.doubtful_points import is_answered, list_doubts, settle_doubts
 from surveys.authoring.importing.methods import EXTENDED, join_method_parts, read_weights
-from surveys.authoring.references import rename_references
+from surveys.authoring.question_keys import rename_references
+from surveys.authoring.scales import is_answered, list_doubts, settle_doubts
 from surveys.definition.answer_types import TYPES, ItemCount, OneChoice, Scale, YesNo
 from surveys.definition.mechanisms import OWN_METHODS, Crosswise
 from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, RANDOM

@@ -5,7 +5,7 @@ They have no keys, since an owner who rewrites one would leave its key behind in
 
 from typing import Any
 
-from surveys.authoring.usual_scales import USUAL_SCALES
+from surveys.authoring.scales import USUAL_SCALES
 from surveys.definition.answer_types import Scale
 from surveys.definition.questions import BACKGROUND, DIRECT
 

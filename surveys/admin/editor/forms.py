@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from copy import copy
-from datetime import datetime
 from typing import Any, cast
 from zoneinfo import ZoneInfo
 
@@ -14,6 +13,12 @@ from django.utils import timezone
 from django.utils.html import format_html
 from unfold import widgets
 
+from surveys.admin.editor.fields import (
+    OriginsField,
+    TimeField,
+    explain_language,
+    make_language_field,
+)
 from surveys.admin.editor.policy_choice import (
     GROUP_OF_ONE,
     find_release,
@@ -30,7 +35,6 @@ from surveys.admin.editor.stale import (
     find_stale_save,
     normalize_field,
 )
-from surveys.admin.translations.language_field import explain_language, make_language_field
 from surveys.authoring.editing import Edit, check_edit
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.spent_covers import list_spent_stock
@@ -40,7 +44,7 @@ from surveys.definition.mechanisms import DESIGNS
 from surveys.definition.policies import TotalsOnly
 from surveys.errors import Refused
 from surveys.models import State, Survey
-from surveys.validators import list_time_zones, validate_year
+from surveys.validators import list_time_zones
 
 TIMES = ("opens_at", "closes_at")
 DESIGN_CHOICES = [
@@ -67,41 +71,6 @@ def _explain_retention(survey: Survey) -> str:
         f"Then they are deleted, and the results and group tables stay. {empty} "
         "Respondents are told the period, so after opening it can only be shortened."
     )
-
-
-class OriginsField(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        text = super().clean(self.prepare_value(value))
-        return [line.lower().rstrip("/") for line in text.split()]
-
-
-class TimeField(forms.DateTimeField):
-    """A time on the wall clock of the survey's zone."""
-
-    # The form sets this if the input was left alone. An input cannot show seconds, nor which of the
-    # two times is meant on the night that the clocks go back.
-    unchanged: datetime | None = None
-
-    def __init__(self, label: str, help_text: str) -> None:
-        widget = widgets.UnfoldAdminTextInputWidget({"type": "datetime-local"})
-        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
-
-    def to_python(self, value: Any) -> datetime | None:
-        try:
-            moment = self.unchanged or super().to_python(value)
-        except ValidationError as error:
-            if error.code != "ambiguous_timezone":
-                raise
-            raise ValidationError(
-                f"The clocks change then in {timezone.get_current_timezone_name()}, so this time "
-                "comes twice or not at all. Choose an earlier or a later one."
-            ) from None
-        if moment:
-            validate_year(moment)
-        return moment
 
 
 class RefreshedField(forms.BoundField):

@@ -8,8 +8,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from surveys.admin.editor.fields import list_other_languages
 from surveys.admin.editor.policy_choice import find_release, imply_settings, label_policy
-from surveys.admin.translations.language_field import list_other_languages
 from surveys.authoring.importing.policy_conflicts import PolicyConflict, Visibility
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.answers import Bounds

@@ -18,12 +18,12 @@ from surveys.admin.editor.import_decisions import (
     digest,
 )
 from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
-from surveys.authoring.doubtful_points import is_answered, list_doubts
 from surveys.authoring.importing.imports import Preview, preview_import, read_source, save_import
 from surveys.authoring.importing.policy_conflicts import PolicyConflict
 from surveys.authoring.importing.sheets import EXAMPLES, write_questions
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.file import FormFile
+from surveys.authoring.scales import is_answered, list_doubts
 from surveys.common.downloads import send_file
 from surveys.errors import Refused
 from surveys.models import Role, State, Survey

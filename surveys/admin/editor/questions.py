@@ -10,11 +10,9 @@ from django.http import QueryDict
 
 from surveys.admin.editor.cards import METHOD_INPUTS, Card, find_typing_faults, read_cards
 from surveys.admin.editor.policy_choice import describe_limits
-from surveys.authoring.doubtful_points import list_doubts
 from surveys.authoring.importing.methods import EXTENDED, write_weights
-from surveys.authoring.question_keys import link_questions
-from surveys.authoring.references import CONDITIONS, rename_references
-from surveys.authoring.usual_scales import USUAL_SCALES
+from surveys.authoring.question_keys import CONDITIONS, link_questions, rename_references
+from surveys.authoring.scales import USUAL_SCALES, list_doubts
 from surveys.definition.answer_types import TYPES, Scale
 from surveys.definition.mechanisms import ITEM_LIST, Throw
 from surveys.definition.methods.stock_questions import STOCK_QUESTIONS, StockQuestion

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.methods import read_json_cell
-from surveys.authoring.question_fields import ConditionField
+from surveys.authoring.schema import ConditionField
 from surveys.common.spreadsheets import quote
 from surveys.definition.conditions.clauses import Clause, Condition
 

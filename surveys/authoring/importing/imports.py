@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from surveys.authoring.doubtful_points import warn_of_doubts
 from surveys.authoring.editing import (
     cap_retention,
     check_edit,
@@ -30,6 +29,7 @@ from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.file import FormFile, open_xlsform
 from surveys.authoring.overlaps import warn_of_overlaps
 from surveys.authoring.question_keys import link_questions
+from surveys.authoring.scales import warn_of_doubts
 from surveys.common.languages import name_in_english
 from surveys.common.spreadsheets import TableError, check_size, quote_all, remove_code_fence
 from surveys.definition.question_rules import clean_questions

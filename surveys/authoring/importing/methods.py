@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
 from surveys.authoring.importing.labels import fold_to_words, fold_width
-from surveys.authoring.question_fields import MethodSerializer
+from surveys.authoring.schema import MethodSerializer
 from surveys.common.serializers import list_faults
 from surveys.common.spreadsheets import quote
 from surveys.definition.mechanisms import OWN_METHODS

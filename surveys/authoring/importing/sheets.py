@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from surveys.authoring.importing.conditions import NO_CONDITION, write_condition
 from surveys.authoring.importing.methods import write_cells
-from surveys.authoring.usual_scales import USUAL_SCALES
+from surveys.authoring.scales import USUAL_SCALES
 from surveys.common.spreadsheets.writing import Cell, write_csv, write_xlsx
 from surveys.definition.answer_types import Scale, TickAll, WholeNumber
 from surveys.definition.questions import BACKGROUND, DIRECT, Question

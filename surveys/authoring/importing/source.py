@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 
-from surveys.authoring.doubtful_points import settle_doubts
+from surveys.authoring.scales import settle_doubts
 from surveys.common.spreadsheets import quote
 
 # The kind of a question that lists choices and does not say whether it gets coins.

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from analytics.experiments.building import WantedArm, create_experiment
 from surveys.authoring.lifecycle import open_survey
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.browser.answering import answer_survey, wait_for_view
 from tests.browser.respondents import ANSWERS, BLOCK_STORAGE, NO_CRYPTO, link, send
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from analytics.planning.checklist import make_checklist
-from surveys.authoring.doubtful_points import NO_POINT, POINT, Doubt, find_doubts
+from surveys.authoring.scales import NO_POINT, POINT, Doubt, find_doubts
 from surveys.definition.questions import Question
 from surveys.models import Survey
 from tests.admin.editing import find_editor, read_form

@@ -6,6 +6,7 @@ import io
 import pytest
 from django.core.exceptions import ValidationError
 
+from analytics.experiments.building import WantedArm, create_experiment
 from surveys.authoring.editing import copy_survey, edit_survey, start_next_wave, write_definition
 from surveys.authoring.importing.definitions import read_json
 from surveys.authoring.importing.lines import read_lines, write_lines
@@ -15,7 +16,6 @@ from surveys.authoring.question_keys import link_questions
 from surveys.authoring.rewording import decide_rewordings, list_rewordings
 from surveys.authoring.waves import find_same_questions
 from surveys.definition.question_rules import clean_questions
-from surveys.experiments.building import WantedArm, create_experiment
 from tests.surveys.authoring.test_importing import upload
 
 DEPARTMENTS = ["Sales", "Research and Development", "A | B; c = d", "18 to 29"]

@@ -5,10 +5,10 @@ import json
 import pytest
 from django.urls import reverse
 
+from analytics.experiments.building import compare_with_direct
 from surveys.authoring.editing import copy_survey, edit_survey, start_next_wave
 from surveys.authoring.lifecycle import open_survey
 from surveys.authoring.waves import find_same_questions
-from surveys.experiments.building import compare_with_direct
 from surveys.models import Role
 from tests.admin.editing import find_editor, read_form
 from tests.analytics.studies import ask, refuse

@@ -8,7 +8,7 @@ from surveys.respond.form_fields import Field, complete_fields
 from surveys.respond.form_sections import arrange_sections
 from surveys.respond.routing.draws import Draw
 from surveys.translations.sentences import list_sentences
-from surveys.translations.used_sentences import list_used_sentences
+from surveys.translator.used_sentences import list_used_sentences
 from tests.browser.methods import CROSSWISE, EXTENDED, LIST, MIXED, UNRELATED, WHEEL
 from tests.helpers import QUESTIONNAIRE, QUESTIONS
 

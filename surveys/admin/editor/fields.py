@@ -1,15 +1,19 @@
-"""The choice of the language in which a survey is written."""
+"""The survey form's own fields: its language, its times and the sites that may embed it."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.forms.utils import flatatt
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from unfold import widgets
 
 from surveys.common.languages import BUILT_IN, list_named_languages, name_in_english, spell_tag
 from surveys.models import State, Survey
+from surveys.validators import validate_year
 
 
 def list_other_languages() -> list[tuple[str, str]]:
@@ -43,3 +47,38 @@ def explain_language(survey: Survey, read_only: bool) -> str:
         flatatt(attributes),
         "Add languages…" if survey.pk else saving,
     )
+
+
+class OriginsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        text = super().clean(self.prepare_value(value))
+        return [line.lower().rstrip("/") for line in text.split()]
+
+
+class TimeField(forms.DateTimeField):
+    """A time on the wall clock of the survey's zone."""
+
+    # The form sets this if the input was left alone. An input cannot show seconds, nor which of the
+    # two times is meant on the night that the clocks go back.
+    unchanged: datetime | None = None
+
+    def __init__(self, label: str, help_text: str) -> None:
+        widget = widgets.UnfoldAdminTextInputWidget({"type": "datetime-local"})
+        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            moment = self.unchanged or super().to_python(value)
+        except ValidationError as error:
+            if error.code != "ambiguous_timezone":
+                raise
+            raise ValidationError(
+                f"The clocks change then in {timezone.get_current_timezone_name()}, so this time "
+                "comes twice or not at all. Choose an earlier or a later one."
+            ) from None
+        if moment:
+            validate_year(moment)
+        return moment

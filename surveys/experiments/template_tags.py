@@ -6,11 +6,7 @@ from django import template
 from django.contrib.auth.models import User
 
 from surveys.accounts.access import has_role
-from surveys.experiments.arms import (
-    joined_after_opening,
-    list_arms,
-    list_chances,
-)
+from surveys.experiments.arms import joined_after_opening, list_arms, list_chances
 from surveys.experiments.protection import Protection, find_protection
 from surveys.experiments.registration import ASSIGNMENT, describe_comparison
 from surveys.experiments.shared_questions import match_questions

@@ -1,7 +1,10 @@
-"""Act on an admin form once, however often a double click or a reload sends it.
+"""What holds for every admin form: it acts once, and it outlasts the login.
 
 Django masks the CSRF token afresh for each page. So two requests with the same token and the same
-fields are one form sent twice, and no view or template has to take part.
+fields are one form sent twice, by a double click or a reload, and no view has to take part.
+
+If a login ends while a form is being filled in, its fields go back to the browser, in a page that
+sends them again. The server stores none of them.
 """
 
 import json
@@ -12,11 +15,13 @@ from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.contrib.sessions import middleware as sessions
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import connection
-from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
@@ -120,3 +125,32 @@ def _settle(fingerprint: str, next_page: str) -> None:
     else:
         form.delete()
     SentForm.objects.filter(at__lt=expired).delete()
+
+
+class KeepFormMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        if is_admin_form(request) and not request.user.is_authenticated:
+            return offer_to_resend(request)
+        return None
+
+
+def offer_to_resend(request: HttpRequest) -> HttpResponse | None:
+    """This also serves a form that failed the CSRF check after a login in another tab."""
+    if not (_is_from_this_site(request) and is_admin_form(request)):
+        return None
+    if request.path == reverse("admin:logout") or any("password" in name for name in request.POST):
+        return None
+    fields = [
+        # The first token stays, since it tells this form from another with the same fields.
+        ("first_token" if name == TOKEN_FIELD else name, value)
+        for name, values in request.POST.lists()
+        for value in values
+    ]
+    context = {**admin.site.each_context(request), "fields": fields}
+    return render(request, "admin/resend.html", context, status=403)
+
+
+def _is_from_this_site(request: HttpRequest) -> bool:
+    """Another site must not be able to put its own form behind the button."""
+    ours = (settings.BASE_URL, f"{request.scheme}://{request.get_host()}")
+    return request.headers.get("Origin") in ours

@@ -1,14 +1,18 @@
 """Make, change and end experiments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import Http404
 from django.utils import timezone
 
+from analytics.experiments.copies import copy_as_arm
 from surveys.accounts.audit import record
+from surveys.authoring.editing import check_edit, revises
+from surveys.authoring.versions import check_version
 from surveys.ballot_box.counting import count_received
 from surveys.common.lists import join_words
 from surveys.definition.mechanisms import DIRECT
@@ -21,9 +25,8 @@ from surveys.experiments.arms import (
     read_arms,
     set_shared_fields,
 )
-from surveys.experiments.copies import copy_as_arm
+from surveys.experiments.checks import has_text_to_review
 from surveys.experiments.protection import find_protection
-from surveys.experiments.review import has_text_to_review
 from surveys.locks import survey_transaction
 from surveys.models import Arm, Experiment, State, Survey
 from surveys.models.experiment import LETTERS, MAX_ARMS, MAX_WEIGHT, MIN_ARMS
@@ -161,3 +164,16 @@ def _share_audience(arms: Sequence[Arm], user: User, sources: Sequence[int]) -> 
     total = min(sum(filter(None, expected)), MAX_EXPECTED_RESPONSES)
     for arm, chance in zip(arms, list_chances(arms), strict=True):
         set_shared_fields(arm.survey, user, {"expected_responses": max(round(total * chance), 1)})
+
+
+@revises
+def confirm_review(
+    survey: Survey, user: User, changes: Mapping[str, Any], version: str | None = None
+) -> None:
+    """Make any corrections, and record that the user has read the arm's text."""
+    check_version(survey, version)
+    edit = check_edit(survey, changes)
+    with survey_transaction(survey.pk):
+        edit.save(user)
+        if Arm.objects.filter(survey=survey, needs_review=True).update(needs_review=False):
+            record(survey, user, "reviewed the text", "of this arm")

@@ -18,16 +18,15 @@ from surveys.common.lists import join_words
 from surveys.common.spreadsheets import TableError, WantedColumn, check_size, quote, read_table
 from surveys.common.spreadsheets.writing import Rows, unescape_formula, write_csv, write_xlsx
 from surveys.models import Survey
-from surveys.translations.rows import TranslationRow, list_used_rows
 from surveys.translations.rules import (
     MAX_FAULTS,
     fold_wording,
     is_same_wording,
     list_texts,
 )
-from surveys.translations.saving import FaultyTexts, check_translation
 from surveys.translations.sentences import PLACEHOLDER, is_removed
 from surveys.translations.texts import NAME, SourceText
+from surveys.translator.rows import FaultyTexts, TranslationRow, check_translation, list_used_rows
 
 # This is twice as many rows as the largest survey has.
 MAX_ROWS = 25_000

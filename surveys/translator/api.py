@@ -7,12 +7,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from surveys.api.framework.views import FileView, OwnerView
+from surveys.api.base import FileView, OwnerView
 from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import StrictSerializer
-from surveys.translations.rows import list_progress
 from surveys.translations.sentences import list_sentences
-from surveys.translations.sheets import download_sheet, upload_sheet
+from surveys.translator.rows import list_progress
+from surveys.translator.sheets import download_sheet, upload_sheet
 from surveys.validators import clean_tag
 
 

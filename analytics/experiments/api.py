@@ -1,5 +1,6 @@
-"""Make, read, change and end experiments. Their state changes through any arm's own routes."""
+"""Plan, make, read, change and end experiments. An arm's own routes open and close them."""
 
+from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -8,28 +9,28 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from surveys.accounts.access import get_survey
-from surveys.api.framework.views import OwnerView
-from surveys.api.surveys import IF_MATCH, SurveyView
-from surveys.authoring.schema import SurveySerializer
-from surveys.common.serializers import BoundedListField, StrictSerializer
-from surveys.experiments.arms import (
-    get_experiment,
-    list_chances,
-    list_experiments,
-    read_arms,
-)
-from surveys.experiments.building import (
+from analytics.api.planning import FractionField
+from analytics.experiments.building import (
     WantedArm,
     change_experiment,
+    confirm_review,
     create_experiment,
     end_experiment,
 )
-from surveys.experiments.copies import COPIES
+from analytics.experiments.comparison import ExperimentResults, await_comparison
+from analytics.experiments.copies import COPIES
+from analytics.experiments.planner import USUAL_DESIGNS, ExperimentForecast, forecast_experiment
+from surveys.accounts.access import get_survey
+from surveys.api.base import OwnerView, make_serializer
+from surveys.api.surveys import IF_MATCH, SurveyView
+from surveys.authoring.schema import SurveySerializer
+from surveys.common.serializers import BoundedListField, StrictSerializer
+from surveys.definition.questions import MAX_PRIVATE_CHOICES
+from surveys.experiments.arms import get_experiment, list_chances, list_experiments, read_arms
 from surveys.experiments.protection import find_protection
-from surveys.experiments.review import confirm_review
 from surveys.models import Experiment, Role
 from surveys.models.experiment import MAX_ARMS, MAX_WEIGHT
+from surveys.models.survey import MAX_EXPECTED_RESPONSES
 
 
 class WantedArmSerializer(StrictSerializer):
@@ -132,3 +133,47 @@ class ReviewArm(SurveyView):
         """Confirm that a copied arm's introduction and consent are true of its own design."""
         confirm_review(survey := self.get_survey(), self.user, {}, self.read_if_match())
         return Response(SurveySerializer(survey).data)
+
+
+class ArmAssumptionsSerializer(StrictSerializer):
+    design = BoundedListField(
+        child=serializers.ChoiceField(list(USUAL_DESIGNS)),
+        max_length=MAX_ARMS,
+        help_text="For each arm.",
+    )
+    share = BoundedListField(
+        child=FractionField(), max_length=MAX_ARMS, help_text="The share to expect in each arm."
+    )
+    weight = BoundedListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_WEIGHT),
+        max_length=MAX_ARMS,
+        required=False,
+        source="weights",
+        help_text="A split of your own, to set beside the best.",
+    )
+    respondents = serializers.IntegerField(
+        min_value=1, max_value=MAX_EXPECTED_RESPONSES, required=False, help_text="In all arms."
+    )
+    power = FractionField(required=False, help_text="From 0.5. Default: 0.8.")
+    choices = serializers.IntegerField(min_value=2, max_value=MAX_PRIVATE_CHOICES, required=False)
+
+
+class ExperimentPlannerView(OwnerView):
+    serializer_class = make_serializer(ExperimentForecast)
+
+    @extend_schema(parameters=[ArmAssumptionsSerializer])
+    def get(self, request: Request) -> Response:
+        """The respondents that an experiment needs, with the best split and with an even one."""
+        given = self.read(ArmAssumptionsSerializer)
+        forecast = forecast_experiment(
+            [USUAL_DESIGNS[name] for name in given.pop("design")], given.pop("share"), **given
+        )
+        return Response(asdict(forecast))
+
+
+class ExperimentResultsView(ExperimentView):
+    serializer_class = make_serializer(ExperimentResults)
+
+    def get(self, request: Request, slug: str) -> Response:
+        """Each shared question's share in each arm, and the differences."""
+        return Response(asdict(await_comparison(self.get_experiment())))

@@ -1,4 +1,4 @@
-"""Find labels such as “N/A” at the end of a scale, which are seldom meant as points on it.
+"""The usual scales, and labels such as “N/A” at a scale's end, which are seldom points on it.
 
 Counted as a point, such an answer would pass for the best or the worst. Only the owner knows
 whether it is one, so this module changes a question only on the owner's answer.
@@ -15,6 +15,14 @@ from typing import Any
 from surveys.common.lists import join_first
 from surveys.definition.answer_types import Scale
 from surveys.definition.questions import Question
+
+# The editor fills these in with one click, and an import can ask for them by name.
+USUAL_SCALES = {
+    "Agreement": ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"),
+    "Frequency": ("Never", "Rarely", "Sometimes", "Often", "Always"),
+    "0 to 10": tuple(str(point) for point in range(11)),
+}
+
 
 # The owner's two answers.
 POINT, NO_POINT = "point", "no_point"

@@ -1,1 +1,0 @@
-"""What holds for every admin form: it acts once, and it outlasts the login."""
