@@ -101,7 +101,7 @@ def finalize_surveys() -> list[int]:
 
 
 def store_results(survey: Survey, counted: int, cells: Mapping[str, Cell], closing: bool) -> None:
-    questions = {question.key: question for question in survey.get_outcome_questions()}
+    questions = {question.key: question for question in survey.get_questions().outcomes}
     shares = {
         key: estimate_question(questions[key], cell, counted, tested=True)
         for key, cell in cells.items()

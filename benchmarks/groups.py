@@ -88,7 +88,7 @@ if __name__ == "__main__":
         closing = workbench.time_once(close, survey)
         estimating = workbench.time_once(run_group_estimates, request_groups(survey).pk)
         groups = sum(len(table.groups) for table in read_groups(survey).tables)
-        by = survey.get_background_questions()[0].key
+        by = survey.get_questions().background[0].key
         print(
             f"{name}, {count_figures(survey.get_questions(), survey.policy, groups):,} figures: "
             f"closing {closing:.1f} s, estimating {estimating:.1f} s, "

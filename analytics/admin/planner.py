@@ -132,7 +132,7 @@ def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
         form.add_error(None, error)
         return {"form": form}
     draft = survey or Survey()
-    own, questions = draft.get_method_questions(), draft.get_questions()
+    own, questions = draft.get_questions().with_methods, draft.get_questions()
     designs: dict[str, Asking] = dict(assumptions.designs)
     name = draft.design if hides_answers(draft) else DIRECT.name
     if own and not uses_coins(draft):  # The coins make no difference, so its first method leads.
@@ -147,7 +147,7 @@ def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
     mixed = (
         own
         or has_private_choices(draft)
-        or draft.direct_count
+        or draft.get_questions().direct
         or any(q.condition for q in questions)
     )
     holdout = could_hold_out(draft, chosen.respondents)
@@ -183,5 +183,5 @@ def _compare_methods(
         or "methods" in request.GET
         or MethodChances(**form.cleaned_data) != MethodChances()
     )
-    wanted = changed or draft.get_method_questions()
+    wanted = changed or draft.get_questions().with_methods
     return {"chances_form": form, "methods": methods, "methods_open": wanted}

@@ -25,7 +25,7 @@ MAX_CARDS = 5
 
 @survey_page()
 def results_page(request: HttpRequest, survey: Survey) -> HttpResponse:
-    results, private = read_results(survey), survey.get_private_questions()
+    results, private = read_results(survey), survey.get_questions().private
     survey.final = results.final  # It may have become final since it was loaded.
     checks = read_checks(survey)
     parts = _list_parts(survey, results, checks or [])
@@ -50,11 +50,11 @@ def results_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         parts=parts,
         compact=compact,
         tones={line.tone for line in lines if line.bar},
-        direct=survey.direct_count,
-        has_lists=bool(survey.list_count),
+        direct=len(survey.get_questions().direct),
+        has_lists=bool(survey.get_questions().lists),
         designs=sorted({q.design.odds_ratio: q.design for q in private}.items()),
         has_coins=any(question.uses_coins for question in private),
-        rests_on_secrets=survey.rests_on_secrets,
+        rests_on_secrets=survey.get_questions().rests_on_secrets,
         planned=list_planned_shares(survey),
     )
 

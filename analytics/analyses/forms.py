@@ -31,7 +31,7 @@ class SpecForm(forms.Form):
         # A button named "instead" shows the form again, unchecked, and keeps what was entered.
         super().__init__(None if "instead" in self.sent else data, label_suffix="")
         self.survey, self.kind, self.outcomes = survey, kind, outcomes
-        self.background = survey.get_grouping_questions()
+        self.background = survey.get_questions().grouping
         self.private = [question for question in outcomes if question.private]
         self.add_questions("Private question" if self.private == outcomes else "Question")
         for question in outcomes:

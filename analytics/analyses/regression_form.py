@@ -18,7 +18,7 @@ _AS_NUMBER = [(NUMBER, "A number"), (CURVE, "A number and its square, for a curv
 
 def list_plain_predictors(survey: Survey) -> list[Question]:
     direct = [q for q in survey.policy.list_row_questions(survey.get_questions()) if q.direct]
-    return [*survey.get_grouping_questions(), *direct]
+    return [*survey.get_questions().grouping, *direct]
 
 
 class RegressionForm(SpecForm):

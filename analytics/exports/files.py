@@ -79,7 +79,7 @@ def _load_choices(survey: Survey, user: User) -> tuple[str, Results]:
 def _load_scores(survey: Survey, user: User) -> tuple[str, Iterator[list[Cell]]]:
     stem, results = _load_results(survey, user)
     groups = None
-    if results.scores and survey.final and survey.get_grouping_questions():
+    if results.scores and survey.final and survey.get_questions().grouping:
         groups = add_group_changes(survey, read_groups(survey), list_earlier_waves(survey, user))
     return stem.replace("results", "scores"), tabulate_scores(results.scores, groups)
 

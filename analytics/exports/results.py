@@ -200,11 +200,11 @@ def describe_survey(survey: Survey) -> list[list[Cell]]:
         else:
             rows.append([f"Chance that a given choice is forced{of}", design.forced_yes])
         rows.append([f"ε per question{of}", design.epsilon])
-    for question in survey.get_private_questions():
+    for question in survey.get_questions().private:
         if isinstance(method := question.mechanism, OwnMethod):
             rows.append([f"Method of {question.key}", method.describe_procedure()])
             rows.append([f"ε of {question.key}", method.epsilon])
-    if survey.direct_count:
+    if survey.get_questions().direct:
         noise = ". Their totals have random noise added" * survey.promises_noise
         rows.append(["Direct questions", f"These answers were sent as chosen{noise}"])
     return [["Survey", survey.title], *rows, ["Smallest group", survey.min_group]]
@@ -223,7 +223,7 @@ def draw_results(survey: Survey, results: Results, key: str | None = None) -> by
         legend += " Thin line: 95% interval for a survey that was closed by watching its results."
     kinds = {result.kind for result in results.questions}
     shown = {result.key for result in results.questions}
-    if nouns := [q.mechanism.noun for q in survey.get_private_questions() if q.key in shown]:
+    if nouns := [q.mechanism.noun for q in survey.get_questions().private if q.key in shown]:
         answers = "Answers" if kinds == {PRIVATE} else "Private answers"
         legend += f" {answers} were randomized with {join_words([*dict.fromkeys(nouns)], 'or')}."
     notes = [

@@ -155,7 +155,10 @@ def _check_precision(survey: Survey) -> Iterator[ChecklistItem]:
 
 def _describe_direct_margin(survey: Survey, n: int) -> str:
     """Say which questions the usual margin is for, and give the margin of any direct ones."""
-    direct, own = hides_answers(survey) and survey.direct_count, survey.get_method_questions()
+    direct, own = (
+        hides_answers(survey) and survey.get_questions().direct,
+        survey.get_questions().with_methods,
+    )
     if not (direct or own):
         return ""
     which = "private questions"
@@ -173,9 +176,9 @@ def _check_own_ways(survey: Survey, warned: bool) -> Iterator[ChecklistItem]:
 
 def _check_groups(survey: Survey, warned: bool) -> Iterator[ChecklistItem]:
     """An audience that is too small altogether has had its warning."""
-    if survey.state != State.DRAFT or not survey.get_background_questions():
+    if survey.state != State.DRAFT or not survey.get_questions().background:
         return
-    if not (survey.get_outcome_questions() and (found := find_verdict(survey))):
+    if not (survey.get_questions().outcomes and (found := find_verdict(survey))):
         text = "A group's margin is far wider than everyone's. A rehearsal says by how much."
         if survey.min_group > 1:
             text += f" A group needs {survey.min_group:,} people to be shown."
@@ -183,14 +186,14 @@ def _check_groups(survey: Survey, warned: bool) -> Iterator[ChecklistItem]:
         return
     scenario, verdict = found
     sentences = [verdict.headline, *verdict.sentences]
-    if len(scenario.groups) < len(survey.get_background_questions()):
+    if len(scenario.groups) < len(survey.get_questions().background):
         sentences.append("Groups without headcounts are taken to be equal.")
     yield ChecklistItem("groups", "\n".join(sentences), verdict.warning and not warned)
 
 
 def _check_size_of_groups_page(survey: Survey) -> Iterator[ChecklistItem]:
     """Each table has at most a group for each choice, and Other."""
-    most = [len(question.choices) + 1 for question in survey.get_background_questions()]
+    most = [len(question.choices) + 1 for question in survey.get_questions().background]
     if audience := find_audience(survey):
         most = [min(groups, audience // survey.min_group + 1) for groups in most]
     if (figures := count_figures(survey.get_questions(), survey.policy, sum(most))) > MAX_FIGURES:
@@ -214,7 +217,7 @@ def _check_epsilon(survey: Survey) -> Iterator[ChecklistItem]:
             "same secret, one person's answers together can come close to giving it away. "
             "Ask only what you need."
         )
-    others = survey.direct_count or survey.list_count
+    others = len(survey.get_questions().direct) or survey.get_questions().lists
     whole = "all private questions together" if others else "the whole survey"
     total = format_epsilon(survey.epsilon_total)
     text += f"\n\n{_state_epsilons(survey)}, and {whole} ε = {total}."
@@ -228,10 +231,10 @@ def _check_epsilon(survey: Survey) -> Iterator[ChecklistItem]:
 def _state_odds(survey: Survey) -> str:
     designs = [shared.design for shared in list_private_designs(survey)] or [survey.get_design()]
     least, most = designs[0].odds_ratio, designs[-1].odds_ratio
-    if any(each.method for each in survey.get_private_questions()):
-        least = most = max(each.design.odds_ratio for each in survey.get_private_questions())
+    if any(each.method for each in survey.get_questions().private):
+        least = most = max(each.design.odds_ratio for each in survey.get_questions().private)
     more = f" With your longest list of choices, it is {most:g} to 1." * (most > least)
-    if survey.rests_on_secrets:
+    if survey.get_questions().rests_on_secrets:
         more += " That assumes that nobody knows the person's unrelated answers."
     return (
         f"One private answer shifts the odds on what is true by at most {least:g} to 1, so a "
@@ -240,7 +243,7 @@ def _state_odds(survey: Survey) -> str:
 
 
 def _state_epsilons(survey: Survey) -> str:
-    shared, private = list_private_designs(survey), survey.get_private_questions()
+    shared, private = list_private_designs(survey), survey.get_questions().private
     if any(question.method for question in private):
         most = max(question.design.epsilon for question in private)
         return f"A private answer has at most ε = {format_epsilon(most)}"
@@ -252,7 +255,7 @@ def _state_epsilons(survey: Survey) -> str:
 
 
 def _check_direct(survey: Survey) -> Iterator[ChecklistItem]:
-    if not (direct := survey.direct_count):
+    if not (direct := len(survey.get_questions().direct)):
         return
     subject = "1 question is" if direct == 1 else f"{direct} questions are"
     text = (
@@ -292,7 +295,7 @@ def _check_privacy(survey: Survey) -> Iterator[ChecklistItem]:
             "them to exported rows, and so find what one person sent."
         )
         if survey.shows_live_results:
-            direct = ", but the direct ones have none" * bool(survey.direct_count)
+            direct = ", but the direct ones have none" * bool(survey.get_questions().direct)
             advice = "Showing results only after closing prevents it."
             text = f"{risk} Each private answer would keep its cover{direct}. {advice}"
             yield ChecklistItem("results", text, True)
@@ -303,7 +306,7 @@ def _check_privacy(survey: Survey) -> Iterator[ChecklistItem]:
                 f"results, ask at most {MAX_UNLINKABLE_QUESTIONS} private yes/no questions.",
                 True,
             )
-    if survey.shows_live_results and any(each.is_list and each.is_live for each in questions):
+    if survey.shows_live_results and any(each.is_list for each in questions.live):
         yield ChecklistItem(
             "results",
             "A list's live counts can move with each response. Someone who watches them while a "

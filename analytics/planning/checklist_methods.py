@@ -22,7 +22,7 @@ _GOOD_MARGIN = 0.05
 
 def check_methods(survey: Survey, audience: int | None) -> Iterator[tuple[str, bool]]:
     """Yield the checklist's text and whether it warns. Questions that are alike share a line."""
-    if not (own := survey.get_method_questions()):
+    if not (own := survey.get_questions().with_methods):
         return
     numbers = {question.key: number for number, question in enumerate(survey.get_questions(), 1)}
     alike: dict[Asking, list[Question]] = {}
@@ -37,7 +37,7 @@ def check_methods(survey: Survey, audience: int | None) -> Iterator[tuple[str, b
             f"to {format_points(find_widest_margin(n, design))} from {n:,} answers, and ±5 from "
             f"{needed:,}. {_state_cover(design)}"
         )
-    if survey.rests_on_covers:
+    if survey.get_questions().rests_on_covers:
         lines.append(
             "Check that you could not know or guess anyone's answer to an unrelated question or a "
             "list's other statements, and that no two of them rest on the same person or fact."

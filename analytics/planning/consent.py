@@ -18,10 +18,10 @@ def write_consent_paragraph(survey: Survey) -> str:
     context = {
         "survey": survey,
         "coins": survey.get_design() if uses_coins(survey) else None,
-        "private": len(survey.get_coin_questions()),
-        "own": Counter(question.mechanism.name for question in survey.get_method_questions()),
+        "private": len(survey.get_questions().with_coins),
+        "own": Counter(question.mechanism.name for question in survey.get_questions().with_methods),
         "has_choices": has_private_choices(survey),
-        "direct": survey.direct_count,
+        "direct": len(survey.get_questions().direct),
     }
     return " ".join(render_to_string("methods/consent.txt", context).split())
 

@@ -88,16 +88,16 @@ def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: o
         "survey": survey,
         "questions": zip(questions, _describe_answers(questions), strict=True),
         "own": _list_method_uses(survey),
-        "own_private": [each for each in survey.get_private_questions() if each.method],
-        "thrown": len(survey.get_coin_questions()),
+        "own_private": [each for each in survey.get_questions().private if each.method],
+        "thrown": len(survey.get_questions().with_coins),
         "hidden": hides_answers(survey),
-        "has_lists": bool(survey.list_count),
+        "has_lists": bool(survey.get_questions().lists),
         "conditional": sum(bool(question.condition) for question in questions),
         "random": sum(question.is_random for question in questions),
         "has_halves": any(question.has_halves for question in questions),
         "by_hand": offers_own_coins(survey),
         "scripted": throws_coins(questions),
-        "unentered": survey.rests_on_covers,
+        "unentered": survey.get_questions().rests_on_covers,
         "epsilon_limits": list_limits_of_epsilon(survey),
         "types": {question.answer_type.shape for question in questions},
         "renumbered": any(
@@ -105,8 +105,8 @@ def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: o
             for question in questions
             if isinstance(scale := question.answer_type, Scale)
         ),
-        "private": len(survey.get_private_questions()),
-        "direct": survey.direct_count,
+        "private": len(survey.get_questions().private),
+        "direct": len(survey.get_questions().direct),
         "contents": _name_contents(survey),
         "has_choices": has_private_choices(survey),
         "has_yes_no": _has_private_yes_no(survey),
@@ -150,9 +150,9 @@ def _name_contents(survey: Survey) -> str:
     """What a response holds."""
     kinds = {
         "randomized reports": has_epsilon(survey),
-        "list counts": survey.list_count,
-        "random assignments": survey.draws_versions,
-        "direct answers": survey.direct_count,
+        "list counts": len(survey.get_questions().lists),
+        "random assignments": survey.get_questions().draws_versions,
+        "direct answers": len(survey.get_questions().direct),
         "background answers": True,
     }
     return join_words([kind for kind, asked in kinds.items() if asked])
@@ -168,13 +168,13 @@ def _list_method_uses(survey: Survey) -> list[MethodUse]:
 
 
 def _has_private_yes_no(survey: Survey) -> bool:
-    private = survey.get_coin_questions()
+    private = survey.get_questions().with_coins
     return any(not question.choices for question in private) if private else uses_coins(survey)
 
 
 def _list_epsilons(survey: Survey, shared: Sequence[SharedDesign]) -> Iterator[tuple[str, float]]:
     questions = survey.get_questions()
-    coins = f", by {survey.get_design().noun}" * bool(survey.get_method_questions())
+    coins = f", by {survey.get_design().noun}" * bool(survey.get_questions().with_methods)
     for each in shared if uses_coins(survey) else ():
         size = f" with {each.choices} choices" if has_private_choices(survey) else ""
         yield f"One private question{size}{coins}", each.design.epsilon
@@ -182,7 +182,7 @@ def _list_epsilons(survey: Survey, shared: Sequence[SharedDesign]) -> Iterator[t
         if question.method:
             yield f"Question {number}, by {question.mechanism.noun}", question.design.epsilon
     if has_epsilon(survey):
-        others = survey.direct_count or survey.list_count
+        others = len(survey.get_questions().direct) or survey.get_questions().lists
         yield "All private questions" if others else "The whole survey", survey.epsilon_total
     if survey.epsilon_carried:
         yield "Added up over the waves", survey.epsilon_over_waves

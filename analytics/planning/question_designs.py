@@ -25,7 +25,7 @@ class SharedDesign:
 
 def list_private_designs(survey: Survey) -> list[SharedDesign]:
     """The designs of the questions with coins, from the most cover to the least."""
-    designs = {len(q.answer_type.values): q.design for q in survey.get_coin_questions()}
+    designs = {len(q.answer_type.values): q.design for q in survey.get_questions().with_coins}
     return [SharedDesign(choices, designs[choices]) for choices in sorted(designs)]
 
 
@@ -35,13 +35,13 @@ def plan_design(question: Question) -> Asking:
 
 
 def has_private_choices(survey: Survey) -> bool:
-    return any(question.choices for question in survey.get_private_questions())
+    return any(question.choices for question in survey.get_questions().private)
 
 
 def uses_coins(survey: Survey) -> bool:
     """An empty draft counts as using coins, since a new question is private."""
-    others = survey.direct_count or survey.get_method_questions()
-    return bool(survey.get_coin_questions()) or not others
+    others = len(survey.get_questions().direct) or survey.get_questions().with_methods
+    return bool(survey.get_questions().with_coins) or not others
 
 
 def find_usual_design(survey: Survey) -> Design:
@@ -51,12 +51,12 @@ def find_usual_design(survey: Survey) -> Design:
     """
     if uses_coins(survey):
         return survey.get_design()
-    return next((question.mechanism for question in survey.get_private_questions()), DIRECT)
+    return next((question.mechanism for question in survey.get_questions().private), DIRECT)
 
 
 def plan_usual_design(survey: Survey) -> Asking:
     """As `find_usual_design`, but a list counts as a method, since it has a margin too."""
-    own = () if uses_coins(survey) else survey.get_method_questions()
+    own = () if uses_coins(survey) else survey.get_questions().with_methods
     return plan_design(own[0]) if own else find_usual_design(survey)
 
 
@@ -72,7 +72,7 @@ def find_usual_margin(survey: Survey, n: int) -> float:
 
 
 def has_epsilon(survey: Survey) -> bool:
-    return uses_coins(survey) or bool(survey.get_private_questions())
+    return uses_coins(survey) or bool(survey.get_questions().private)
 
 
 def state_odds(design: Design) -> str:
@@ -82,13 +82,13 @@ def state_odds(design: Design) -> str:
 def list_limits_of_epsilon(survey: Survey) -> list[str]:
     """The caveats that must stand beside a survey's ε. Only a throw's ε needs none."""
     limits = []
-    if survey.rests_on_secrets:
+    if survey.get_questions().rests_on_secrets:
         limits.append(
             "The ε of a crosswise or an unrelated question holds only against someone who cannot "
             "know or guess the person's unrelated answers, and only if no two questions rest on "
             "the same fact."
         )
-    if survey.list_count:
+    if survey.get_questions().lists:
         limits.append("A list has no ε, so no sum counts what it reveals.")
     if survey.used_covers:
         limits.append(
@@ -100,7 +100,7 @@ def list_limits_of_epsilon(survey: Survey) -> list[str]:
 
 def find_direct_sigma(survey: Survey) -> float:
     """The σ of one draw of noise on a direct question that is counted by group too, or 0."""
-    return find_sigma(1 + len(survey.get_background_questions())) * survey.policy.adds_noise
+    return find_sigma(1 + len(survey.get_questions().background)) * survey.policy.adds_noise
 
 
 def find_summed_sigma(survey: Survey) -> float:

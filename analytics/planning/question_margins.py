@@ -35,7 +35,7 @@ def list_question_margins(survey: Survey, n: int) -> list[tuple[Question, Questi
     reach = Reach(survey, Scenario(n, share=0.5))
     return [
         (question, _find_margins(survey, question, n, reach.expect_people(question, n)))
-        for question in survey.get_outcome_questions()
+        for question in survey.get_questions().outcomes
     ]
 
 

@@ -175,7 +175,7 @@ def explain_wait(survey: Survey, results: Results) -> str:
         if results.worker_behind:
             return "The survey has closed, but its final results are delayed."
         return "Counting the last responses. The final results will appear here in a moment."
-    if not survey.shows_live_results or not survey.get_live_questions():
+    if not survey.shows_live_results or not survey.get_questions().live:
         return f"Results appear when you close the survey, if it has at least {group} responses."
     if results.state == State.DRAFT:
         return f"Results appear once the survey is open and has {_count(find_threshold(0, group))}."

@@ -35,7 +35,7 @@ KEPT_REHEARSALS = 5
 
 def request_rehearsal(survey: Survey, scenario: Scenario) -> Rehearsal:
     """A short one is done on return, and a long one waits for a worker. Asking again finds it."""
-    if not survey.get_outcome_questions():
+    if not survey.get_questions().outcomes:
         raise Refused("no_questions", "Write a private or direct question before you rehearse.")
     groups = check_headcounts(survey, scenario.responses, scenario.groups)
     scenario = replace(scenario, groups=groups)
@@ -90,7 +90,7 @@ def read_simulated_results(
     draft, result = Survey(**rehearsal.draft), rehearsal.result or {}
     overall = [
         QuestionResult.from_stored(question, result["overall"].get(question.key, {}))
-        for question in draft.get_outcome_questions()
+        for question in draft.get_questions().outcomes
     ]
     scores = read_scores(list_scores(draft.get_questions()), result.get("scores", {}))
     return overall, scores, GroupResults.from_stored(draft.get_questions(), result["groups"])
@@ -134,7 +134,7 @@ def _keep_fitting_headcounts(survey: Survey, scenario: Scenario) -> dict[str, An
     """Those of each question whose choices are the same, and which still cover the responses."""
     return {
         by.key: counts
-        for by in survey.get_background_questions()
+        for by in survey.get_questions().background
         if (counts := scenario.groups.get(by.key))
         and set(counts) == set(by.choices)
         and sum(counts.values()) >= scenario.responses

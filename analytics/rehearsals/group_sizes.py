@@ -40,14 +40,14 @@ class GroupSizes:
 
     def find_sigma(self, draft: Survey, question: Question, by: Question | None) -> float:
         """Of a count in everyone's totals. With a holdout, those add up two draws."""
-        plan = NoisePlan(draft.policy, draft.get_background_questions(), self.blanked)
+        plan = NoisePlan(draft.policy, draft.get_questions().background, self.blanked)
         return plan.find_sigma(question, by) * (2**0.5 if draft.holdout else 1)
 
 
 def simulate_group_sizes(draft: Survey, scenario: Scenario, runs: int) -> GroupSizes:
     """Simulate only the questions that form groups, and those that their conditions read."""
     reach = Reach(draft, scenario)
-    if not (background := draft.get_grouping_questions()):
+    if not (background := draft.get_questions().grouping):
         return GroupSizes(1, {}, [], {}, reach)
     layout, blanked, counted = reach.layout, [], []
     for run in range(runs):

@@ -52,7 +52,7 @@ def forecast_outlook(draft: Survey, scenario: Scenario, sizes: GroupSizes) -> Ou
             )
         return TableOutlook(by.key, by.text, sizes.hidden[by.key], groups)
 
-    grouping = sorted(draft.get_grouping_questions(), key=lambda by: not by.background)
+    grouping = sorted(draft.get_questions().grouping, key=lambda by: not by.background)
     tables = [forecast_table(by) for by in grouping]
     outlook = Outlook(sizes.runs, measure(PRIVATE), measure(DIRECT), tables)
     everyone, middle = Place(draft, scenario, sizes), outlook.find_middle_group()

@@ -74,7 +74,7 @@ def _offer_merging(base: Baseline) -> Iterator[Remedy]:
     nested = {key for q in draft.get_questions() if q.within for key in (q.key, q.within)}
     # A question that a condition reads must keep its choices too.
     kept = nested.union(*(question.condition.keys for question in draft.get_questions()))
-    free = [by for by in draft.get_background_questions() if by.key not in kept]
+    free = [by for by in draft.get_questions().background if by.key not in kept]
     plans = {by.key: _merge_neighbours(by, scenario, least) for by in free}
     merged = [(key, part) for key, parts in plans.items() for part in parts if len(part) > 1]
     if not merged:
@@ -178,7 +178,7 @@ def _compare_precision(who: str, now: Precision, then: Precision) -> str:
 
 def _state_cost_of_design(draft: Survey, question: Question, coins: Design) -> str:
     now, then = question.design.odds_ratio, replace(question, coins=coins).design.odds_ratio
-    thrown = draft.get_coin_questions()
+    thrown = draft.get_questions().with_coins
     longest = max(thrown, key=lambda each: each.design.odds_ratio)
     text = (
         f"One answer can shift the odds by {then:g} to 1 instead of {now:g} to 1, so a suspicion "

@@ -67,7 +67,7 @@ def _add_up_by_parent(inner: Question, people: Sequence[int]) -> Counter[str]:
 
 def check_headcounts(survey: Survey, responses: int, groups: Headcounts) -> Headcounts:
     """Return them with 0 for each choice that was left out."""
-    questions = {question.key: question for question in survey.get_background_questions()}
+    questions = {question.key: question for question in survey.get_questions().background}
     known = f"The keys are {', '.join(questions)}." if questions else "This survey has none."
     faults = {}
     for key, counts in groups.items():
@@ -114,7 +114,7 @@ def list_examples(draft: Survey) -> list[Question]:
     to speak of. A list stands in if no question is private. Numbers have no share.
     """
     questions = [
-        q for q in draft.get_outcome_questions() if q.answer_type.shape != WholeNumber.shape
+        q for q in draft.get_questions().outcomes if q.answer_type.shape != WholeNumber.shape
     ]
     questions.sort(
         key=lambda q: (q.is_list, bool(q.condition), q.type != YesNo.name, bool(q.method))
@@ -127,7 +127,7 @@ def list_special_questions(draft: Survey) -> list[Question]:
     """The questions that need a margin of their own, for a method, a list or a condition."""
     return [
         q
-        for q in draft.get_outcome_questions()
+        for q in draft.get_questions().outcomes
         if (q.has_own_method or q.condition) and q.type != WholeNumber.name
     ]
 

@@ -85,7 +85,7 @@ def forecast_scores(everyone: Place, group: Place | None) -> list[ScoreOutlook]:
 def forecast_problem(place: Place) -> ProblemOutlook | None:
     """With the draft's largest private score, or else with several questions like its first."""
     private = [
-        question for question in place.draft.get_private_questions() if not needs_yes(question)
+        question for question in place.draft.get_questions().private if not needs_yes(question)
     ]
     if not (private and place.by):
         return None

@@ -130,7 +130,7 @@ def _state_scores(outlook: Outlook) -> Iterator[str]:
 def state_problem(draft: Survey, problem: ProblemOutlook) -> list[str]:
     """What a score of several private questions gains over one, and what it costs."""
     one, several = problem.one, problem.several
-    unrelated = draft.rests_on_secrets
+    unrelated = draft.get_questions().rests_on_secrets
     assumed = (
         " With unrelated questions, that holds only if nobody knows their answers." * unrelated
     )

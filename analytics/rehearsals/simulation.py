@@ -44,7 +44,7 @@ def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
         "remedies": [asdict(remedy) for remedy in remedies],
         "overall": {
             question.key: estimate_question(question, totals.overall[question.key], totals.n)
-            for question in draft.get_outcome_questions()
+            for question in draft.get_questions().outcomes
             if question.key in totals.overall
         },
         "scores": estimate_overall(prepare_scores(draft.get_questions()), totals.overall, totals.n),

@@ -57,7 +57,7 @@ class Workload:
 
 
 def estimate_workload(draft: Survey, scenario: Scenario) -> Workload:
-    background, outcomes = draft.get_grouping_questions(), draft.get_outcome_questions()
+    background, outcomes = draft.get_questions().grouping, draft.get_questions().outcomes
     people, examples, policy = scenario.responses, list_examples(draft), draft.policy
     sizes = [size for by in background for size in scenario.list_sizes(by, background)]
     kept = [size for size in sizes if size >= draft.min_group / 2]

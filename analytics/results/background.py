@@ -31,7 +31,7 @@ class BackgroundResult:
 
 def read_background(survey: Survey) -> list[BackgroundResult]:
     """Empty until the survey is final, and if too few answered it."""
-    questions = survey.get_grouping_questions()
+    questions = survey.get_questions().grouping
     if not (survey.final and questions):
         return []
     disclosure, results = Disclosure.to_explore(survey), []

@@ -209,7 +209,7 @@ def read_results(survey: Survey) -> Results:
         repeats_possible=survey.access == Survey.Access.LINK,
         questions=[
             QuestionResult.from_stored(question, (shares or {}).get(question.key, {}))
-            for question in survey.get_outcome_questions()
+            for question in survey.get_questions().outcomes
         ],
         scores=read_scores(list_scores(survey.get_questions()), scores or {}),
     )

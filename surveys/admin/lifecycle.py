@@ -38,7 +38,7 @@ def close_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         close_survey(survey, get_user(request))
     elif survey.state not in (State.DRAFT, State.CLOSED):
         context = {
-            "has_direct": bool(survey.direct_count),
+            "has_direct": bool(survey.get_questions().direct),
             "can_go_into_field": can_go_into_field(survey),
         }
         return render_page(request, survey, "admin/survey/close.html", "Close", **context)

@@ -119,7 +119,7 @@ def check_ready(survey: Survey) -> None:
 
 
 def _check_definition(survey: Survey) -> None:
-    if not survey.get_outcome_questions():
+    if not survey.get_questions().outcomes:
         raise Refused(
             "not_ready", "Add at least one private or direct question before you open the survey."
         )

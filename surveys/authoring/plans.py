@@ -124,7 +124,7 @@ def write_registration(survey: Survey, opened_at: datetime) -> Registration | No
             "chi-squared tests that allow for the noise. A test counts as evidence if its "
             "p-value, Benjamini-Hochberg adjusted over all planned tests, is below 0.05."
         )
-        + _OF_LISTS * bool(survey.list_count),
+        + _OF_LISTS * bool(survey.get_questions().lists),
     }
     # Python indents JSON slowly, so the translations get one line.
     translations = json.dumps(describe_frozen_translations(survey), ensure_ascii=False)

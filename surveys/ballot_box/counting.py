@@ -87,7 +87,7 @@ def _release_counts(
 ) -> dict[str, object]:
     layout = survey.get_layout()
     releases: dict[str, object] = {}
-    for question in survey.get_live_questions():
+    for question in survey.get_questions().live:
         counted = patterns.count_answers(layout, question)
         behind = waiting.count_answered(layout.get_column(question.key))
         release = Release.from_json(tally.releases.get(question.key, {}))

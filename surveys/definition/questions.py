@@ -86,7 +86,7 @@ class Question:
     section_if: Condition = ALWAYS
     pictures: tuple[Picture, ...] = ()
     # `condition` joins its own condition with its section's, and `asked_if` says that in words.
-    # `gates.read_questions` fills in both.
+    # `Questionnaire.from_json` fills in both.
     condition: Condition = field(default=ALWAYS, compare=False)
     asked_if: str = field(default="", compare=False)
     # The survey's choice of coins, which is stored with the survey.
@@ -139,17 +139,9 @@ class Question:
         return self.kind in (BACKGROUND, RANDOM)
 
     @property
-    def is_live(self) -> bool:
-        """Whether live results may have it.
-
-        The exact number who answered a conditional question would count those who were asked.
-        """
-        return self.hides_answer and not self.asked_if
-
-    @property
     def is_public(self) -> bool:
         """Whether public reports may have it. A list has no ε, which they promise."""
-        return self.private and self.is_live
+        return self.private and not self.asked_if
 
     @property
     def hides_answer(self) -> bool:

@@ -96,7 +96,7 @@ def check_comparable(arms: Sequence[Arm]) -> None:
     shared, left_out = match_questions(arms)
     if any(len(question.asked) == len(arms) for question in shared):
         return
-    keys = [[question.key for question in arm.survey.get_outcome_questions()] for arm in arms]
+    keys = [[question.key for question in arm.survey.get_questions().outcomes] for arm in arms]
     if common := set(keys[0]).intersection(*keys[1:]):
         reasons = [text for text in left_out if any(repr(key) in text for key in common)]
         raise ValidationError(f"The arms have no question to compare. {' '.join(reasons[:3])}")

@@ -34,7 +34,7 @@ def match_questions(
     """Return the questions that several arms ask alike, and a sentence on each of the others."""
     versions: dict[str, dict[Hashable, dict[str, Question]]] = defaultdict(dict)
     for arm in arms:
-        for question in arm.survey.get_outcome_questions():
+        for question in arm.survey.get_questions().outcomes:
             versions[question.key].setdefault(_identify(question), {})[arm.letter] = question
     shared, left_out = [], []
     for key, found in versions.items():

@@ -1,4 +1,4 @@
-import math
+from copy import deepcopy
 from datetime import datetime, timedelta
 
 from django.apps import apps
@@ -14,12 +14,12 @@ from surveys.common.languages import MAX_TAG
 from surveys.common.markup import validate_markdown
 from surveys.definition.analyses.spec import Spec, clean_plan
 from surveys.definition.ballot_layout import BallotLayout
-from surveys.definition.conditions.gates import read_questions
 from surveys.definition.fields import DEFINITION_FIELDS, FROZEN_FIELDS
 from surveys.definition.mechanisms import DESIGNS, Throw
 from surveys.definition.pictures import Picture
 from surveys.definition.policies import CoarsenedRows, Policy, find_policy
 from surveys.definition.question_rules import clean_questions
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
 from surveys.errors import Refused
 
@@ -184,6 +184,8 @@ class Survey(models.Model):
     closed_at = models.DateTimeField(null=True, blank=True)
     responses_deleted_at = models.DateTimeField(null=True, blank=True)
 
+    _parsed: tuple[object, Questionnaire] | None = None
+
     class Meta:
         ordering = ["-id"]
         constraints = [
@@ -264,7 +266,7 @@ class Survey(models.Model):
     def needs_policy_choice(self) -> bool:
         """Whether it has background questions, and the default policy only by default."""
         by_default = isinstance(self.policy, CoarsenedRows) and not self.policy_chosen
-        return by_default and bool(self.get_background_questions())
+        return by_default and bool(self.get_questions().background)
 
     @property
     def shows_live_results(self) -> bool:
@@ -341,7 +343,7 @@ class Survey(models.Model):
 
     @property
     def epsilon_total(self) -> float:
-        return math.fsum(question.design.epsilon for question in self.get_private_questions())
+        return self.get_questions().epsilon
 
     @property
     def epsilon_over_waves(self) -> float:
@@ -349,41 +351,23 @@ class Survey(models.Model):
         return self.epsilon_carried + self.epsilon_total
 
     @property
-    def rests_on_covers(self) -> bool:
-        """Whether an answer hides behind harmless questions or items, which ε takes as unknown."""
-        return any(question.cover_texts for question in self.get_questions())
-
-    @property
-    def rests_on_secrets(self) -> bool:
-        """As `rests_on_covers`, but a list does not count, since it has no ε."""
-        return any(question.rests_on_a_secret for question in self.get_questions())
-
-    @property
-    def draws_versions(self) -> bool:
-        """Whether chance decides what a person is shown, by a half or by a random question."""
-        return any(each.has_halves or each.is_random for each in self.get_questions())
-
-    @property
-    def direct_count(self) -> int:
-        return sum(question.direct for question in self.get_questions())
-
-    @property
-    def list_count(self) -> int:
-        return sum(question.is_list for question in self.get_questions())
-
-    @property
     def conditional_private_count(self) -> int:
-        return len(self.get_private_questions()) - len(self.get_public_questions())
+        return len(self.get_questions().private) - len(self.get_questions().public)
 
     def get_design(self) -> Throw:
         """The coins that the survey throws. To estimate, ask a question for its own design."""
         return DESIGNS[self.design]
 
-    def get_questions(self) -> tuple[Question, ...]:
-        return read_questions(self.questions, self.get_design())
+    def get_questions(self) -> Questionnaire:
+        """Parse the questions once, and again only after they or the coins have changed."""
+        stored = (self.questions, self.design)
+        if self._parsed is None or self._parsed[0] != stored:
+            parsed = Questionnaire.from_json(self.questions, self.get_design())
+            self._parsed = deepcopy(stored), parsed
+        return self._parsed[1]
 
     def get_question(self, key: str) -> Question:
-        return {question.key: question for question in self.get_questions()}[key]
+        return self.get_questions().by_key[key]
 
     def get_pictures(self) -> dict[str, Picture]:
         """By file name, in the order of the questions."""
@@ -391,34 +375,7 @@ class Survey(models.Model):
         return {picture.name: picture for picture in map(Picture.from_json, given)}
 
     def get_layout(self) -> BallotLayout:
-        return BallotLayout(self.get_questions())
-
-    def get_private_questions(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.get_questions() if question.private)
-
-    def get_coin_questions(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.get_questions() if question.uses_coins)
-
-    def get_method_questions(self) -> tuple[Question, ...]:
-        """The lists, and the private questions that have a method in place of the coins."""
-        return tuple(question for question in self.get_questions() if question.has_own_method)
-
-    def get_public_questions(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.get_questions() if question.is_public)
-
-    def get_background_questions(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.get_questions() if question.background)
-
-    def get_grouping_questions(self) -> tuple[Question, ...]:
-        return tuple(question for question in self.get_questions() if question.forms_groups)
-
-    def get_outcome_questions(self) -> tuple[Question, ...]:
-        """The private questions, lists and direct questions, which have results."""
-        return tuple(question for question in self.get_questions() if not question.forms_groups)
-
-    def get_live_questions(self) -> tuple[Question, ...]:
-        """The questions whose results can be shown before closing."""
-        return tuple(question for question in self.get_questions() if question.is_live)
+        return self.get_questions().layout
 
 
 # While none of these changes, nothing in the survey's row has changed.

@@ -48,7 +48,7 @@ def list_values(survey):
         "<slug:slug>": [survey.slug],
         "<slug:key>": [q.key for q in survey.get_questions() if q.hides_answer],
         "<slug:kind>": list(KINDS),
-        "<slug:by>/<int:place>": [f"{q.key}/0" for q in survey.get_background_questions()],
+        "<slug:by>/<int:place>": [f"{q.key}/0" for q in survey.get_questions().background],
         "<username:username>": [survey.owner.username],
         "analyses/<int:number>": [f"analyses/{job.pk}" for job in list_analyses(survey)],
         "checks/<int:number>": [f"checks/{job.pk}" for job in list_checks(survey)],

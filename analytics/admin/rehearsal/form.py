@@ -31,7 +31,7 @@ class ScenarioForm(forms.Form):
         share = round(100 * (start.share if start else DEFAULT_SHARE), 6)
         initial = {"responses": start and start.responses, "share": f"{share:g}"}
         super().__init__(data, initial=initial, label_suffix="")
-        self.questions = survey.get_background_questions()
+        self.questions = survey.get_questions().background
         self.faults: dict[str, str] = {}
         for by in self.questions:
             known = start.groups.get(by.key, {}) if start else {}

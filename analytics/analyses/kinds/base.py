@@ -30,7 +30,7 @@ class AnalysisKind(Kind):
 
     def list_outcomes(self, survey: Survey, user: User) -> list[Question]:
         """List the questions that it can be asked of."""
-        questions = survey.get_outcome_questions()
+        questions = survey.get_questions().outcomes
         if self.needs_rows:
             return list(survey.policy.list_row_questions(questions))
         return [q for q in questions if not self.by_group or survey.policy.has_tables_for(q)]
@@ -38,7 +38,7 @@ class AnalysisKind(Kind):
     def is_offered(self, survey: Survey, user: User) -> bool:
         if survey.expired and not self.overall:
             return False
-        if self.by_group and not survey.get_grouping_questions():
+        if self.by_group and not survey.get_questions().grouping:
             return False
         return len(self.list_outcomes(survey, user)) >= self.fewest_outcomes
 

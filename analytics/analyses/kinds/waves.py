@@ -152,7 +152,7 @@ def _list_waves_asking(survey: Survey, user: User) -> dict[str, list[int]]:
     asking: dict[str, list[int]] = {}
     waves = [wave for wave in list_visible_waves(survey, user) if wave.final or wave == survey]
     for wave, same in zip(waves, find_same_questions(survey, waves), strict=True):
-        for question in wave.get_outcome_questions():
+        for question in wave.get_questions().outcomes:
             if question.key in same:
                 asking.setdefault(question.key, []).append(wave.pk)
     return asking

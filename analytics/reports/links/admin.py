@@ -29,7 +29,7 @@ class LinkForm(forms.Form):
         super().__init__(request.POST if request.method == "POST" else None, label_suffix="")
         self.targets = {"whole": [WHOLE_REPORT]}
         choices: list[tuple[str, object]] = [("", "Choose…"), ("whole", "The whole report")]
-        for question in survey.get_grouping_questions():
+        for question in survey.get_questions().grouping:
             if groups := [target for target in targets if target.by == question.key]:
                 every = f"{question.key}:"
                 each = {every + target.group: [target] for target in groups}
@@ -50,7 +50,7 @@ def share_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         reason = "" if refusal.code == "not_final" else str(refusal)
     if form and form.is_valid():
         return _make(request, survey, form.targets[form.cleaned_data["target"]])
-    texts = {question.key: question.text for question in survey.get_grouping_questions()}
+    texts = {question.key: question.text for question in survey.get_questions().grouping}
     return render_page(
         request,
         survey,

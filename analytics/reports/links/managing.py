@@ -82,7 +82,7 @@ def make_links(
 
 
 def _explain_missing_page(survey: Survey, target: Target) -> Exception:
-    choices = {question.key: question.choices for question in survey.get_background_questions()}
+    choices = {question.key: question.choices for question in survey.get_questions().background}
     if target.by not in choices:
         return ValidationError({"by": "Give the key of one of the survey's background questions."})
     if target.group not in choices[target.by]:
@@ -105,7 +105,7 @@ def end_links(survey: Survey, user: User, number: int | None = None) -> int:
 
 def write_sheet(survey: Survey, user: User, suffix: str) -> bytes:
     """It leaves out the whole report's link, which a merge would send to one of the managers."""
-    questions = {question.key: question for question in survey.get_background_questions()}
+    questions = {question.key: question for question in survey.get_questions().background}
     rows = [["question", "group", "within", "link"]]
     for link in list_links(survey).exclude(by=""):
         question = questions[link.by]

@@ -38,9 +38,9 @@ def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         tab="Share",
         status=status,
         form=form,
-        direct_questions=survey.direct_count,
-        lists=survey.list_count,
-        overall_only=not all(map(can_break_down, survey.get_private_questions())),
+        direct_questions=len(survey.get_questions().direct),
+        lists=len(survey.get_questions().lists),
+        overall_only=not all(map(can_break_down, survey.get_questions().private)),
         holding_out=is_holding_out(survey),
         report_warning=warn_of_link(status.url) if status.url else "",
     )
@@ -62,8 +62,8 @@ def _review(
         tables=list(map(form.describe, specs)),
         spending=spending,
         after=status.ledger.spent + spending,
-        has_lists=bool(survey.list_count),
-        has_direct=bool(survey.direct_count),
+        has_lists=bool(survey.get_questions().lists),
+        has_direct=bool(survey.get_questions().direct),
     )
 
 

@@ -109,10 +109,10 @@ def read_report(publication: Publication) -> PublicReport:
     results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
     specs = [Spec.from_json(item).resolve(survey.get_questions()) for item in survey.plan]
     planned = {spec.question for spec in specs if _is_overall_result(survey, spec)}
-    public = {question.key for question in survey.get_public_questions()}
+    public = {question.key for question in survey.get_questions().public}
     procedures = {
         question.key: method.describe_procedure()
-        for question in survey.get_public_questions()
+        for question in survey.get_questions().public
         if isinstance(method := question.mechanism, OwnMethod)
     }
     shares = [
@@ -139,9 +139,9 @@ def read_report(publication: Publication) -> PublicReport:
         other_waves_rest_on_secrets=bool(survey.used_covers),
         confidence=results.confidence,
         questions=shares,
-        direct_questions_left_out=survey.direct_count,
+        direct_questions_left_out=len(survey.get_questions().direct),
         conditional_questions_left_out=survey.conditional_private_count,
-        lists_left_out=survey.list_count,
+        lists_left_out=len(survey.get_questions().lists),
         tables=tables,
         noise=Noise(
             "discrete_laplace", "replace_one_response", SENSITIVITY, ledger.spent, ledger.cap

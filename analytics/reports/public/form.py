@@ -77,7 +77,7 @@ class PublishForm(forms.Form):
             return [], []
         if survey.expired:
             return list(self.paid), []
-        questions, background = survey.get_questions(), survey.get_grouping_questions()
+        questions, background = survey.get_questions(), survey.get_questions().grouping
         likely = [*(TableSpec((question.key,)) for question in background), *self.paid]
         if is_holding_out(survey):
             return likely, []

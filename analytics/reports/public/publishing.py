@@ -75,7 +75,7 @@ def list_default_tables(survey: Survey) -> list[TableSpec]:
     if survey.expired:
         return []
     planned = [] if is_holding_out(survey) else list_breakdowns(survey.plan, survey.get_questions())
-    return [TableSpec((question.key,)) for question in survey.get_grouping_questions()] + planned
+    return [TableSpec((question.key,)) for question in survey.get_questions().grouping] + planned
 
 
 def list_unpaid(survey: Survey, specs: Sequence[TableSpec]) -> list[TableSpec]:

@@ -96,7 +96,7 @@ def add_group_changes(
     of_scores: dict[_FigureKey, Change] = {}
     of_questions: dict[_FigureKey, Change] = {}
     scores_now: dict[_FigureKey, _Figure] = {}
-    for kind in {question.kind for question in survey.get_outcome_questions()}:
+    for kind in {question.kind for question in survey.get_questions().outcomes}:
         scores = _list_figures(
             ((name, s.name), s) for name, group in whole for s in group.scores if s.kind == kind
         )

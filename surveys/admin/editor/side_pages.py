@@ -81,7 +81,7 @@ def reworded_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 def copy_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     user = get_user(request)
     if request.method != "POST":
-        once = max((q.design.odds_ratio for q in survey.get_private_questions()), default=0)
+        once = max((q.design.odds_ratio for q in survey.get_questions().private), default=0)
         odds = once and {"once": once, "twice": once**2}
         return render_page(request, survey, "admin/survey/copy.html", "Copy", odds=odds)
     if "next_wave" in request.POST:
@@ -89,7 +89,7 @@ def copy_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         messages.success(request, f"This is wave {draft.wave}: a new draft with a link of its own.")
         if warning := warn_of_spent_covers(draft):
             messages.warning(request, warning)
-        elif draft.rests_on_covers:
+        elif draft.get_questions().rests_on_covers:
             messages.info(request, "Its stock unrelated questions now ask about other people.")
     else:
         draft = copy_survey(survey, user)

@@ -1,9 +1,8 @@
 """A gate says who is shown a question. It is the whole condition, as sets of stored codes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from surveys.common.lists import join_words
 from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE, WholeNumber
 from surveys.definition.conditions.clauses import ALWAYS, Clause, Condition
-from surveys.definition.mechanisms import Design
 from surveys.definition.questions import Question
 
 
@@ -98,17 +96,6 @@ def list_conditions(questions: Sequence[Question]) -> dict[str, Condition]:
         if whole := of_section + conditions.get(question.within, ALWAYS) + question.show_if:
             conditions[question.key] = whole
     return conditions
-
-
-def read_questions(items: Iterable[Mapping[str, Any]], coins: Design) -> tuple[Question, ...]:
-    """A survey's stored questions, each of which then knows who is asked."""
-    questions = [Question.from_json(item, coins) for item in items]
-    places = {question.key: place for place, question in enumerate(questions)}
-    for key, condition in list_conditions(questions).items():
-        sources = [questions[n] for n in sorted(places[k] for k in condition.keys & places.keys())]
-        own, words = places[key], condition.describe(sources)
-        questions[own] = replace(questions[own], condition=condition, asked_if=words)
-    return tuple(questions)
 
 
 def find_gates(questions: Sequence[Question]) -> dict[str, Gate]:

@@ -49,13 +49,13 @@ def suggest_subject(survey: Survey, kind: str) -> str:
 
 def write_body(survey: Survey, kind: str, message: str, token: str) -> str:
     """Write to everyone in every language, so that no address is tied to a language."""
-    parts, private = [], survey.get_private_questions()
+    parts, private = [], survey.get_questions().private
     for language in list_languages(survey):
         with use_language(survey, language, html=False) as shown:
             context = {
                 "survey": shown,
                 "coins": bool(private) and all(each.mechanism.thrown for each in private),
-                "direct": bool(survey.direct_count),
+                "direct": bool(survey.get_questions().direct),
                 "reminder": kind == Mailing.Kind.REMINDER,
                 "link": make_link(survey, token),
                 "code": token,

@@ -80,7 +80,7 @@ def test_the_gap_that_is_promised_stands_out_in_four_surveys_of_five(
         ]
         responses = Patterns.from_ballots(ballots, layout.width)
         (tables,) = count_totals(layout.questions, draft.policy, responses, seeded_noise)
-        standouts = find_standouts(draft.get_private_questions(), tables)
+        standouts = find_standouts(draft.get_questions().private, tables)
         return any((s.group, s.question) == (group["label"], "bullied") for s in standouts)
 
     found = fmean(stands_out() for _ in range(120))

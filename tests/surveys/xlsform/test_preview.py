@@ -44,7 +44,7 @@ def test_the_preview_asks_until_all_is_decided_and_its_answers_hold_for_one_file
     others |= {"save": "", "shown": page.context["shown"], "no_coins": page.context["shown"]}
     assert post().status_code == 302
     survey = Survey.objects.get()
-    assert [question.key for question in survey.get_private_questions()] == ["bribed"]
+    assert [question.key for question in survey.get_questions().private] == ["bribed"]
     assert (survey.questions[-1]["key"], survey.questions[-1]["max"]) == ("debts", 9)
     assert (survey.policy.label, survey.policy_chosen) == ("Every row", True)
     fair = {"choices": ["Sikubali", "Nakubali"], "not_applicable": "Haihusiki"}
