@@ -16,6 +16,11 @@ class Refused(Exception):
         self.status = status
         self.extra = extra
 
+    @property
+    def messages(self) -> list[str]:
+        """A `ValidationError` has this too, so that one handler can show either."""
+        return [str(self)]
+
     def as_response(self) -> JsonResponse:
         return error_response(self.status, self.code, str(self), None, **self.extra)
 

@@ -1,6 +1,7 @@
 """What every admin page about one survey shares: the access check, the header and the tabs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, cast
 
@@ -8,6 +9,7 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.forms import BaseForm
 from django.http import (
     HttpRequest,
     HttpResponse,
@@ -46,15 +48,22 @@ def survey_page(role: Role = Role.VIEWER, post: Role = Role.EDITOR) -> Callable[
                 # A login that interrupted a button's POST comes back to its address with a GET.
                 if not isinstance(response, HttpResponseNotAllowed):
                     return response
-            except Refused as refusal:
-                messages.error(request, str(refusal))
-            except ValidationError as error:
+            except (Refused, ValidationError) as error:
                 messages.error(request, " ".join(error.messages))
             return redirect_home(survey)
 
         return admin.site.admin_view(page)
 
     return decorate
+
+
+@contextmanager
+def show_faults_in(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    """If the block's operation refuses, add its reasons to the form's errors and carry on."""
+    try:
+        yield
+    except (Refused, ValidationError) as error:
+        form.add_error(field, ValidationError(error.messages))
 
 
 def get_home_url(survey: Survey) -> str:
