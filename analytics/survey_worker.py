@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from analytics.analyses import start_planned_analyses
+from analytics.analyses.requests import start_planned_analyses
 from analytics.analyses.worker import prepare_early_plan
 from analytics.disclosure.closing import store_totals
 from analytics.disclosure.entry import Disclosure

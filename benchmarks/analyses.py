@@ -8,9 +8,9 @@ from benchmarks import workbench  # isort: skip
 from statistics import median
 from time import process_time
 
-from analytics.analyses import request_analysis
+from analytics.analyses.requests import request_analysis
 from analytics.analyses.worker import run_analysis
-from analytics.holdouts import request_check
+from analytics.holdouts.checks import request_check
 from analytics.holdouts.findings import Finding
 from analytics.holdouts.worker import run_check
 

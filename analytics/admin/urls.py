@@ -3,13 +3,14 @@
 from django.urls import path
 
 from analytics.admin import (
+    analyses,
+    holdouts,
     methods_sheet,
     opening,
     planner,
     projector,
     results,
 )
-from analytics.admin.analyses import holdouts, pages
 from analytics.admin.rehearsal.page import rehearsal_page
 from analytics.exports import admin as exports
 from analytics.reports.internal import admin as report
@@ -37,14 +38,14 @@ urlpatterns = [
     path("publish/withdraw/", publication.withdraw_page, name="withdraw"),
     path("export/", exports.export_page, name="export"),
     *exports.list_download_routes(),
-    path("analyses/", pages.analyses_page, name="analyses"),
-    path("analyses/new/<slug:kind>/", pages.new_analysis_page, name="new_analysis"),
-    path("analyses/<int:number>/", pages.analysis_page, name="analysis"),
-    path("analyses/<int:number>/retry/", pages.retry, name="retry_analysis"),
-    path("analyses/<int:number>/delete/", pages.delete, name="delete_analysis"),
+    path("analyses/", analyses.analyses_page, name="analyses"),
+    path("analyses/new/<slug:kind>/", analyses.new_analysis_page, name="new_analysis"),
+    path("analyses/<int:number>/", analyses.analysis_page, name="analysis"),
+    path("analyses/<int:number>/retry/", analyses.retry, name="retry_analysis"),
+    path("analyses/<int:number>/delete/", analyses.delete, name="delete_analysis"),
     path("analyses/<int:number>/check/", holdouts.check, name="check"),
-    path("analyses/holdout/", pages.choose_holdout, name="choose_holdout"),
+    path("analyses/holdout/", analyses.choose_holdout, name="choose_holdout"),
     path("analyses/holdout/end/", holdouts.end_page, name="end_holdout"),
-    path("analyses/plan/<int:number>/<int:total>/remove/", pages.remove, name="remove_planned"),
-    path("registration.json", pages.download_registration, name="registration"),
+    path("analyses/plan/<int:number>/<int:total>/remove/", analyses.remove, name="remove_planned"),
+    path("registration.json", analyses.download_registration, name="registration"),
 ]

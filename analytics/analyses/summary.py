@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from analytics.analyses import AnalysisResult
-from analytics.analyses.kinds import find_kind
+from analytics.analyses.kinds.registry import find_kind
+from analytics.analyses.requests import AnalysisResult
 from analytics.presentation.noise_sentences import state_noise
 from analytics.presentation.summaries.outcome_words import OutcomeWords, state_yeses
 from analytics.presentation.summaries.parts import Json, Summary

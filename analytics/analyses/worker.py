@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from analytics.analyses import list_analyses, prepare_planned
 from analytics.analyses.computation import Computation
-from analytics.analyses.kinds import KINDS, find_kind
+from analytics.analyses.kinds.registry import KINDS, find_kind
+from analytics.analyses.requests import list_analyses, prepare_planned
 from analytics.analyses.summary import summarize_result
 from analytics.disclosure.entry import Disclosure
 from analytics.disclosure.totals import Totals

@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from analytics import analyses
+from analytics.analyses import requests as analyses
 from analytics.models import JobState, Sample
 from surveys.api.base import OwnerView
 from surveys.definition.analyses.schema import SpecSerializer

@@ -5,8 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analytics import holdouts
 from analytics.disclosure.holdout import HoldoutStatus, read_holdout
+from analytics.holdouts import checks as holdouts
 from analytics.holdouts.findings import Finding
 from analytics.models import Check, JobState
 from surveys.api.base import OwnerView, make_serializer

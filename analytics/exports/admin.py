@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path
 
-from analytics.analyses import list_analyses, outline_analyses
+from analytics.analyses.requests import list_analyses, outline_analyses
 from analytics.exports.commands import list_analyze_commands
 from analytics.exports.files import EXPORTS, JSON_FILES, Export
 from analytics.exports.rows import outline_rows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.http import Http404
 
-from analytics.analyses import AnalysisResult
+from analytics.analyses.requests import AnalysisResult
 from analytics.analyses.summary import summarize_analysis
 from analytics.exports.drawing import Panel, draw_figure
 from analytics.exports.results import describe_survey

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponseBase
 
-from analytics.analyses import AnalysisResult, read_analysis
+from analytics.analyses.requests import AnalysisResult, read_analysis
 from analytics.exports.analyses import draw_analysis, name_analysis, write_table, write_tables
 from analytics.exports.groups import write_group_workbook
 from analytics.exports.replication import write_replication

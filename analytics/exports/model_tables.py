@@ -6,9 +6,9 @@ An analysis of an exploration half is left out, since which rows it had is not k
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from analytics.analyses import list_analyses
 from analytics.analyses.kinds.how_many import HowManyKind
 from analytics.analyses.kinds.regression import RegressionKind
+from analytics.analyses.requests import list_analyses
 from analytics.exports.columns import spell_for_csv
 from analytics.models import JobState, Sample
 from analytics.presentation.summaries.parts import Json

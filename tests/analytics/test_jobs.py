@@ -5,8 +5,8 @@ from django.db import OperationalError, connections
 from django.db.models import F
 
 from analytics import jobs
-from analytics.analyses import delete_analysis, request_analysis
 from analytics.analyses.kinds.breakdown import BreakdownKind
+from analytics.analyses.requests import delete_analysis, request_analysis
 from analytics.analyses.worker import run_analysis
 from analytics.models import Analysis, Family
 from tests.analytics.studies import BY_LEVEL, BY_TEAM, RESPONSES, STUDY, ask

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.models import Result
 from analytics.survey_worker import update_survey
 from surveys.definition.answer_types import find_points

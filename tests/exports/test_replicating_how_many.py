@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from tests.analytics.studies import ask
 from tests.analytics.traits import HOW_MANY, THREE_TRAITS, TRAITS
 from tests.exports.answered import download, read_csv

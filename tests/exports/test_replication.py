@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.stats.shares.estimation import estimate_share
 from surveys.common.spreadsheets.writing import escape_formula
 from surveys.definition.mechanisms import DESIGNS

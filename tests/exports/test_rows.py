@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from analytics.exports import rows as writing
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from surveys.authoring.lifecycle import close_survey
 from tests.exports.answered import AWKWARD, LABELS, SPELLED, answer_awkwardly, download, read_csv
 from tests.helpers import api_for, cast, finish

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from django.urls import reverse
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.presentation.wording import format_guess
 from analytics.results.groups.estimation import estimate_groups
 from surveys.accounts.sharing import share_survey

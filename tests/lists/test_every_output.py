@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from analytics.data_files.command import main
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.survey_worker import update_survey
 from surveys.authoring.lifecycle import open_survey
 from tests.analytics.studies import ask, refuse

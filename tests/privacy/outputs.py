@@ -7,10 +7,10 @@ import zipfile
 from django.urls import reverse
 
 from analytics.admin.urls import urlpatterns as analytics_pages
-from analytics.analyses import list_analyses
+from analytics.analyses.requests import list_analyses
 from analytics.api.urls import urlpatterns as analytics_routes
 from analytics.experiments import urls as experiments
-from analytics.holdouts import list_checks
+from analytics.holdouts.checks import list_checks
 from analytics.rehearsals import list_rehearsals
 from analytics.reports.public.publishing import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages

@@ -14,10 +14,10 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analytics.analyses import list_analyses, request_analysis
+from analytics.analyses.requests import list_analyses, request_analysis
 from analytics.disclosure.counting import count_totals
 from analytics.disclosure.noise import SEPARATION, find_sigma, make_measurement
-from analytics.holdouts import end_holdout, request_check
+from analytics.holdouts.checks import end_holdout, request_check
 from analytics.holdouts.findings import Finding
 from analytics.models.holdout import Holdout
 from docs.examples.outputs import seed_gaussian_noise

@@ -9,9 +9,9 @@ from django.urls import reverse
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from analytics.analyses import list_analyses, request_analysis
+from analytics.analyses.requests import list_analyses, request_analysis
 from analytics.disclosure.blanking import hide_small_groups
-from analytics.holdouts import request_check
+from analytics.holdouts.checks import request_check
 from analytics.holdouts.findings import Finding
 from surveys.definition.answer_types import SKIP
 from surveys.definition.question_rules import clean_questions

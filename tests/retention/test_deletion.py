@@ -2,9 +2,9 @@
 
 import pytest
 
-from analytics.analyses import request_analysis
+from analytics.analyses.requests import request_analysis
 from analytics.disclosure.entry import Disclosure
-from analytics.holdouts import end_holdout, request_check
+from analytics.holdouts.checks import end_holdout, request_check
 from analytics.holdouts.findings import Finding
 from analytics.models import GroupEstimates, StoredTables
 from analytics.reports.public.publishing import draw_tables, publish_report, read_publication

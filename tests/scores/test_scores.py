@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from analytics.disclosure.closing import delete_rows
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.models import GroupEstimates
 from analytics.results.scores import estimation
 from analytics.survey_worker import update_survey

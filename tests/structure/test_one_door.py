@@ -12,7 +12,7 @@ from analytics.disclosure.ledger import pay_for_tables
 from analytics.disclosure.live import read_live_counts
 from analytics.disclosure.public_tables import TableSpec
 from analytics.disclosure.totals import Cell
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.models import Analysis, NoisyTable, Sample
 from analytics.models.holdout import Holdout
 from analytics.reports.public.publishing import draw_tables

@@ -1,8 +1,8 @@
 """A survey that has used every feature."""
 
-from analytics.analyses import request_analysis
+from analytics.analyses.requests import request_analysis
 from analytics.analyses.worker import run_analysis
-from analytics.holdouts import request_check
+from analytics.holdouts.checks import request_check
 from analytics.holdouts.findings import Finding
 from analytics.holdouts.worker import run_check
 from analytics.reports.public.publishing import draw_tables, publish_report

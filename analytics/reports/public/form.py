@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from analytics.analyses import list_analyses
+from analytics.analyses.requests import list_analyses
 from analytics.disclosure.entry import is_holding_out
 from analytics.disclosure.ledger import CAP, DEFAULT_EPSILON
 from analytics.disclosure.public_tables import TableSpec, can_break_down, list_breakdowns

@@ -4,7 +4,7 @@ from dataclasses import asdict
 import pytest
 from scipy.stats import false_discovery_control
 
-from analytics import analyses
+from analytics.analyses import requests as analyses
 from analytics.stats.comparisons.associations import estimate_association
 from analytics.stats.results import Table
 from analytics.stats.shares.estimation import estimate_share

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape, strip_tags
 
-from analytics.analyses import read_analysis, request_analysis
+from analytics.analyses.requests import read_analysis, request_analysis
 from analytics.analyses.summary import summarize_analysis
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.models import Analysis
 from surveys.models import Member
 from tests.analytics.studies import BY_LEVEL, BY_TEAM, RESPONSES, STUDY

@@ -6,10 +6,10 @@ import pytest
 from django.db import connections
 from django.db.models import QuerySet
 
-from analytics.analyses import request_analysis
+from analytics.analyses.requests import request_analysis
 from analytics.disclosure.closing import store_totals
 from analytics.disclosure.holdout import load_sampler
-from analytics.holdouts import end_holdout, request_check
+from analytics.holdouts.checks import end_holdout, request_check
 from analytics.holdouts.findings import Finding
 from analytics.holdouts.worker import run_check
 from analytics.models import Check

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from surveys.authoring.lifecycle import open_survey
 from tests.analytics.studies import ask, list_all, refuse
 from tests.analytics.traits import HOW_MANY, KEYS, THREE_TRAITS, TRAITS

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.results.always_no_check import list_checked_sets
 from surveys.errors import Refused
 from tests.analytics.models import (

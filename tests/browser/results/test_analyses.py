@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from analytics.analyses import request_analysis
+from analytics.analyses.requests import request_analysis
 from tests.analytics.studies import BY_TEAM, RESPONSES, STUDY
 from tests.browser.owning import choose_policy, log_in
 from tests.browser.pictures import take_picture

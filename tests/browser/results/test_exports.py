@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from tests.analytics.studies import BY_TEAM, RESPONSES, STUDY, ask
 from tests.browser.owning import log_in
 from tests.exports.answered import download

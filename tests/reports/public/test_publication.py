@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings
 from django.urls import reverse
 
-from analytics.holdouts import end_holdout
+from analytics.holdouts.checks import end_holdout
 from analytics.reports.public.publishing import draw_tables
 from surveys.models import Member
 from tests.helpers import QUESTIONS, api_for

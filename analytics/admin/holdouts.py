@@ -8,10 +8,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from analytics import holdouts
-from analytics.analyses import AnalysisResult, read_analysis
-from analytics.analyses.kinds import find_kind
+from analytics.analyses.kinds.registry import find_kind
+from analytics.analyses.requests import AnalysisResult, read_analysis
 from analytics.disclosure.holdout import read_holdout
+from analytics.holdouts import checks as holdouts
 from analytics.holdouts.findings import Finding
 from analytics.models import JobState, Sample
 from analytics.presentation.summaries.checks import summarize_check

@@ -6,9 +6,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from analytics import analyses
-from analytics.admin.analyses.holdouts import describe_checks, describe_holdout
-from analytics.analyses.kinds import KINDS
+from analytics.admin.holdouts import describe_checks, describe_holdout
+from analytics.analyses import requests as analyses
+from analytics.analyses.kinds.registry import KINDS
 from analytics.analyses.summary import WORKING, summarize_analysis
 from analytics.planning.checklist import find_audience
 from analytics.planning.planner import advise_on_holdout, could_hold_out

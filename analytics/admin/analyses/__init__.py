@@ -1,1 +1,0 @@
-"""The Analyses tab: the plan, the analyses and the holdout."""
