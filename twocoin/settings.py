@@ -109,7 +109,7 @@ TEMPLATES = [
             ],
             "builtins": ["surveys.common.direction"],
             "libraries": {
-                "experiments": "surveys.experiments.template_tags",
+                "experiments": "surveys.experiments.describing",
                 "languages": "surveys.translations.template_tags",
             },
         },

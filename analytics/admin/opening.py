@@ -14,7 +14,10 @@ from surveys.authoring.editing import edit_survey
 from surveys.authoring.lifecycle import check_ready, open_survey
 from surveys.authoring.versions import check_version, read_version
 from surveys.errors import Refused
-from surveys.experiments.arms import check_edits_all, list_arms, sign_arms
+from surveys.experiments.arms import (
+    Arms,
+    list_arms,
+)
 from surveys.models import Arm, Role, State, Survey
 
 
@@ -50,7 +53,8 @@ def open_page(request: HttpRequest, survey: Survey) -> HttpResponse:
             return redirect("survey:experiment", survey.pk)
         messages.success(request, f"The survey is {survey.state}. Share its link.")
     elif survey.state == State.DRAFT:
-        check_edits_all(get_user(request), arms := list_arms(survey))
+        arms = list_arms(survey)
+        arms.check_editor(get_user(request))
         if review := redirect_to_review(arms) or ask_before_opening(request, survey):
             return review
         check_ready(survey)
@@ -62,7 +66,7 @@ def open_page(request: HttpRequest, survey: Survey) -> HttpResponse:
             "warnings": sum(item.warning for item in checklist) + warned,
             "version": read_version(survey),
             "other_arms": others,
-            "arms_version": sign_arms(arms),
+            "arms_version": arms.version,
         }
         return render_page(request, survey, "admin/survey/open.html", "Open", **context)
     return redirect_home(survey)
@@ -70,7 +74,8 @@ def open_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 def _ask_for_policy(request: HttpRequest, survey: Survey) -> HttpResponse | None:
     """Nobody should get rows of backgrounds by default. One answer serves all of the arms."""
-    check_edits_all(get_user(request), arms := list_arms(survey))
+    arms = list_arms(survey)
+    arms.check_editor(get_user(request))
     drafts = [each for each in [arm.survey for arm in arms] or [survey] if each.needs_policy_choice]
     choosing = "choosing_policy" in request.POST
     if not drafts:  # A second click, or a second tab, must not go on to open the survey.
@@ -92,9 +97,9 @@ def _check_arm(arm: Arm, shown: list[ChecklistItem]) -> dict[str, object]:
 def _open_as_read(request: HttpRequest, survey: Survey) -> None:
     """Refuse if the survey, or any arm that opens with it, has changed since the checklist."""
 
-    def check_arms(arms: list[Arm]) -> None:
-        check_edits_all(get_user(request), arms)
-        if "version" in request.POST and request.POST.get("arms", "") != sign_arms(arms):
+    def check_arms(arms: Arms) -> None:
+        arms.check_editor(get_user(request))
+        if "version" in request.POST and request.POST.get("arms", "") != arms.version:
             raise Refused("stale", "The experiment's arms have changed since you read this.", 412)
         for arm in arms:
             check_version(arm.survey, request.POST.get(f"version-{arm.pk}"))

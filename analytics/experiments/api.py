@@ -5,7 +5,6 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -23,11 +22,9 @@ from analytics.experiments.planner import USUAL_DESIGNS, ExperimentForecast, for
 from surveys.accounts.access import get_survey
 from surveys.api.base import OwnerView, make_serializer
 from surveys.api.surveys import IF_MATCH, SurveyView
-from surveys.authoring.schema import SurveySerializer
 from surveys.common.serializers import BoundedListField, StrictSerializer
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
-from surveys.experiments.arms import get_experiment, list_chances, list_experiments, read_arms
-from surveys.experiments.protection import find_protection
+from surveys.experiments.arms import get_experiment, list_experiments, read_arms
 from surveys.models import Experiment, Role
 from surveys.models.experiment import MAX_ARMS, MAX_WEIGHT
 from surveys.models.survey import MAX_EXPECTED_RESPONSES
@@ -46,51 +43,34 @@ class WantedArmsSerializer(StrictSerializer):
 
 
 class ArmSerializer(StrictSerializer):
-    arm = serializers.CharField(help_text="Its letter.")
-    survey = serializers.SlugField()
-    title = serializers.CharField()
-    design = serializers.CharField(help_text="A design, a method, `list`, `direct` or `mixed`.")
+    arm = serializers.CharField(source="letter", help_text="Its letter.")
+    survey = serializers.SlugField(source="survey.slug")
+    title = serializers.CharField(source="survey.title")
+    design = serializers.CharField(
+        source="protection.name", help_text="A design, a method, `list`, `direct` or `mixed`."
+    )
     weight = serializers.IntegerField()
     chance = serializers.FloatField()
     needs_review = serializers.BooleanField(help_text="If so, the experiment cannot open yet.")
 
 
 class ExperimentSerializer(StrictSerializer):
-    slug = serializers.SlugField()
-    url = serializers.URLField(help_text="The one link for respondents.")
+    slug = serializers.SlugField(source="experiment.slug")
+    url = serializers.URLField(source="experiment.url", help_text="The one link for respondents.")
     state = serializers.CharField(help_text="That of its arms.")
-    arms = ArmSerializer(many=True)
+    arms = ArmSerializer(source="*", many=True)
 
-
-def _describe(experiment: Experiment) -> dict[str, Any]:
-    arms = read_arms(experiment)
-    return {
-        "slug": experiment.slug,
-        "url": experiment.url,
-        "state": arms[0].survey.state.value,
-        "arms": [
-            {
-                "arm": arm.letter,
-                "survey": arm.survey.slug,
-                "title": arm.survey.title,
-                "design": find_protection(arm.survey).name,
-                "weight": arm.weight,
-                "chance": chance,
-                "needs_review": arm.needs_review,
-            }
-            for arm, chance in zip(arms, list_chances(arms), strict=True)
-        ],
-    }
+    def to_representation(self, experiment: Experiment) -> Any:
+        return super().to_representation(read_arms(experiment))
 
 
 class ExperimentView(OwnerView):
     serializer_class: type[serializers.Serializer[Any]] = ExperimentSerializer
 
     def get_experiment(self) -> Experiment:
-        role = Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
-        return get_experiment(self.user, role, slug=self.kwargs["slug"])
+        return get_experiment(self.user, self.usual_role, slug=self.kwargs["slug"])
 
-    def read_arms(self) -> list[WantedArm]:
+    def read_wanted(self) -> list[WantedArm]:
         return [
             WantedArm(**arm | {"survey": get_survey(self.user, Role.EDITOR, slug=arm["survey"])})
             for arm in self.read(WantedArmsSerializer)["arms"]
@@ -101,25 +81,24 @@ class ExperimentList(ExperimentView):
     @extend_schema(operation_id="experiments_list", responses=ExperimentSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The experiments of which you can see every arm, newest first."""
-        page = self.paginate_queryset(list_experiments(self.user))
-        return self.get_paginated_response([_describe(each) for each in page or ()])
+        return self.send_page(list_experiments(self.user), ExperimentSerializer)
 
     @extend_schema(request=WantedArmsSerializer, responses={201: ExperimentSerializer})
     def post(self, request: Request) -> Response:
         """Put two to eight surveys behind one link. They are all drafts or all open."""
-        return Response(_describe(create_experiment(self.user, self.read_arms())), status=201)
+        return self.send(create_experiment(self.user, self.read_wanted()), status=201)
 
 
 class ExperimentDetail(ExperimentView):
     def get(self, request: Request, slug: str) -> Response:
         """The link and the arms."""
-        return Response(_describe(self.get_experiment()))
+        return self.send(self.get_experiment())
 
     @extend_schema(request=WantedArmsSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """Replace the arms and their weights, until they open."""
-        change_experiment(experiment := self.get_experiment(), self.user, self.read_arms())
-        return Response(_describe(experiment))
+        change_experiment(experiment := self.get_experiment(), self.user, self.read_wanted())
+        return self.send(experiment)
 
     def delete(self, request: Request, slug: str) -> Response:
         """End the link and keep the surveys. Refused once opening has registered it."""
@@ -132,7 +111,7 @@ class ReviewArm(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
         """Confirm that a copied arm's introduction and consent are true of its own design."""
         confirm_review(survey := self.get_survey(), self.user, {}, self.read_if_match())
-        return Response(SurveySerializer(survey).data)
+        return self.send(survey)
 
 
 class ArmAssumptionsSerializer(StrictSerializer):

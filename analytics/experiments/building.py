@@ -19,17 +19,15 @@ from surveys.definition.mechanisms import DIRECT
 from surveys.errors import Refused
 from surveys.experiments.arms import (
     SCHEDULE,
+    Arms,
     check_comparable,
-    joined_after_opening,
-    list_chances,
     read_arms,
     set_shared_fields,
 )
 from surveys.experiments.checks import has_text_to_review
-from surveys.experiments.protection import find_protection
 from surveys.locks import survey_transaction
 from surveys.models import Arm, Experiment, State, Survey
-from surveys.models.experiment import LETTERS, MAX_ARMS, MAX_WEIGHT, MIN_ARMS
+from surveys.models.experiment import LETTERS, MAX_ARMS, MAX_WEIGHT, MIN_ARMS, Protection
 from surveys.models.survey import MAX_EXPECTED_RESPONSES
 
 
@@ -47,7 +45,7 @@ def compare_with_direct(survey: Survey, user: User) -> Experiment:
 
 
 def create_experiment(user: User, wanted: Sequence[WantedArm]) -> Experiment:
-    """The user must be an editor of each survey."""
+    """Put the surveys behind one link. The caller has checked that the user may edit each."""
     with survey_transaction(*(each.survey.pk for each in wanted)):
         experiment = Experiment.objects.create()
         _set_arms(experiment, user, wanted, {})
@@ -59,7 +57,7 @@ def change_experiment(experiment: Experiment, user: User, wanted: Sequence[Wante
     surveys = [arm.pk for arm in read_arms(experiment)] + [each.survey.pk for each in wanted]
     with survey_transaction(*surveys):
         before = read_arms(experiment)
-        if before[0].survey.state != State.DRAFT:
+        if before.state != State.DRAFT:
             raise Refused("frozen", "The arms have been opened, so they and their weights stay.")
         experiment.arms.all().delete()
         _set_arms(experiment, user, wanted, {arm.pk: arm for arm in before})
@@ -69,10 +67,10 @@ def change_experiment(experiment: Experiment, user: User, wanted: Sequence[Wante
 
 
 def end_experiment(experiment: Experiment, user: User) -> None:
-    """The link stops working, and each arm carries on as an ordinary survey."""
+    """Stop the link, and let each arm carry on as an ordinary survey."""
     with survey_transaction(*(arm.pk for arm in read_arms(experiment))):
         arms = read_arms(experiment)
-        if not can_end(arms):
+        if not arms.can_end:
             raise Refused(
                 "frozen", "Opening registered this experiment, so it stays. Close its arms instead."
             )
@@ -81,29 +79,15 @@ def end_experiment(experiment: Experiment, user: User) -> None:
         experiment.delete()
 
 
-def can_end(arms: Sequence[Arm]) -> bool:
-    return all(arm.survey.state == State.DRAFT or joined_after_opening(arm) for arm in arms)
-
-
 def _set_arms(
     experiment: Experiment, user: User, wanted: Sequence[WantedArm], before: dict[int, Arm]
 ) -> None:
     if not MIN_ARMS <= len(wanted) <= MAX_ARMS:
         raise ValidationError(f"An experiment has two to eight arms, not {len(wanted)}.")
-    arms: list[Arm] = []
-    for letter, each in zip(LETTERS, wanted, strict=False):
-        survey = Survey.objects.filter(pk=each.survey.pk).first()
-        if survey is None:
-            raise Http404("This survey has been deleted.")
-        arm = Arm(experiment=experiment, survey=survey, letter=letter, weight=each.weight)
-        if not 1 <= each.weight <= MAX_WEIGHT:
-            raise ValidationError(f"{arm}'s weight must be a whole number from 1 to {MAX_WEIGHT}.")
-        arm.needs_review = survey.pk in before and before[survey.pk].needs_review
-        if each.copy_with:
-            arm.survey = copy_as_arm(survey, user, each.copy_with)
-            redesigned = find_protection(arm.survey) != find_protection(survey)
-            arm.needs_review |= redesigned and has_text_to_review(arm.survey)
-        arms.append(arm)
+    arms = Arms(
+        _make_arm(Arm(experiment=experiment, letter=letter, weight=each.weight), each, user, before)
+        for letter, each in zip(LETTERS, wanted, strict=False)
+    )
     _check_joinable(arms, drafts_only=bool(before))
     check_comparable(arms)
     _align_schedules(arms, user)
@@ -115,6 +99,19 @@ def _set_arms(
     for arm in arms:
         action = "changed the experiment" if arm.pk in before else "joined an experiment"
         record(arm.survey, user, action, f"as arm {arm.letter}, weight {arm.weight} of {total}")
+
+
+def _make_arm(arm: Arm, wanted: WantedArm, user: User, before: dict[int, Arm]) -> Arm:
+    """Give the arm its survey, which is either the wanted one or a new copy of that."""
+    if (survey := Survey.objects.filter(pk=wanted.survey.pk).first()) is None:
+        raise Http404("This survey has been deleted.")
+    if not 1 <= arm.weight <= MAX_WEIGHT:
+        raise ValidationError(f"{arm}'s weight must be a whole number from 1 to {MAX_WEIGHT}.")
+    arm.survey = copy_as_arm(survey, user, wanted.copy_with) if wanted.copy_with else survey
+    arm.needs_review = survey.pk in before and before[survey.pk].needs_review
+    if arm.protection != Protection.find(survey) and has_text_to_review(arm.survey):
+        arm.needs_review = True
+    return arm
 
 
 def _check_joinable(arms: Sequence[Arm], drafts_only: bool) -> None:
@@ -138,7 +135,7 @@ def _check_joinable(arms: Sequence[Arm], drafts_only: bool) -> None:
 
 
 def _align_schedules(arms: Sequence[Arm], user: User) -> None:
-    """An arm without a time takes the other arms'. Opening times that have passed may differ."""
+    """Give an arm without a time that of the others. Opening times in the past may differ."""
     surveys, now = [arm.survey for arm in arms], timezone.now()
     waiting = any(each.state == State.DRAFT or (each.opens_at or now) > now for each in surveys)
     for name in SCHEDULE if waiting else ["closes_at"]:
@@ -155,15 +152,16 @@ def _align_schedules(arms: Sequence[Arm], user: User) -> None:
     arms[0].survey.clean()
 
 
-def _share_audience(arms: Sequence[Arm], user: User, sources: Sequence[int]) -> None:
+def _share_audience(arms: Arms, user: User, sources: Sequence[int]) -> None:
     """Divide the responses that the `sources` expected among the arms, by their weights."""
     drafts = Survey.objects.filter(pk__in=sources, status=State.DRAFT)
     expected = list(drafts.values_list("expected_responses", flat=True))
     if not expected or None in expected:
         return
     total = min(sum(filter(None, expected)), MAX_EXPECTED_RESPONSES)
-    for arm, chance in zip(arms, list_chances(arms), strict=True):
-        set_shared_fields(arm.survey, user, {"expected_responses": max(round(total * chance), 1)})
+    for arm in arms:
+        share = max(round(total * arm.chance), 1)
+        set_shared_fields(arm.survey, user, {"expected_responses": share})
 
 
 @revises

@@ -1,6 +1,5 @@
 """Choose an experiment's arms and their weights, review a copied arm's text, or end it all."""
 
-from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -8,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -24,35 +23,47 @@ from analytics.experiments.building import (
 )
 from analytics.experiments.copies import COPIES, can_copy
 from analytics.planning.consent import write_consent_paragraph
-from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
+from surveys.admin.pages import get_user, redirect_home, render_page, show_faults_in, survey_page
 from surveys.authoring.versions import read_version
 from surveys.errors import Refused
 from surveys.experiments.arms import (
-    check_edits_all,
-    has_role_in_all,
+    Arms,
     list_arms,
     read_arms,
-    sign_arms,
 )
 from surveys.experiments.checks import REVIEWED_FIELDS, find_mentions_of_chance
-from surveys.experiments.protection import find_protection
 from surveys.models import Arm, Role, State, Survey
-from surveys.models.experiment import LETTERS, MAX_WEIGHT
+from surveys.models.experiment import LETTERS, MAX_WEIGHT, Protection
 from surveys.translations.choosing import make_language
 
 
-class ArmsForm(forms.Form):
-    """The form has a row for each letter, holding a survey's id or a design to copy with."""
+class ArmRowsForm(forms.Form):
+    """A form with a row for each of its `letters`, whose two fields are named after `columns`."""
 
+    letters = LETTERS
+    columns: tuple[str, str]
+
+    def list_rows(self) -> list[list[forms.BoundField]]:
+        return [[self[f"{name}_{letter}"] for name in self.columns] for letter in self.letters]
+
+    def has_many_arms(self) -> bool:
+        """The page folds away the rows after the fourth, unless one of them is in use."""
+        return any(first.value() or second.errors for first, second in self.list_rows()[4:])
+
+
+class ArmsForm(ArmRowsForm):
+    """Each row holds a weight, and either a survey's id or the design for a new copy."""
+
+    columns = ("arm", "weight")
     version = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, survey: Survey, user: User, arms: Sequence[Arm]) -> None:
-        super().__init__(data, initial={"version": sign_arms(arms)}, label_suffix="")
+    def __init__(self, data: Any, survey: Survey, user: User, arms: Arms) -> None:
+        super().__init__(data, initial={"version": arms.version}, label_suffix="")
         self.survey = survey
         self.surveys = {str(each.pk): each for each in _list_candidates(survey, user, arms)}
         listed = {
             pk: f"{'This survey' if each == survey else each.title} "
-            f"({find_protection(each).noun}, {each.slug})"
+            f"({Protection.find(each).noun}, {each.slug})"
             for pk, each in self.surveys.items()
         }
         choices: dict[str, Any] = {"": "No arm"}
@@ -73,13 +84,6 @@ class ArmsForm(forms.Form):
                 initial=weight,
             )
 
-    def list_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"arm_{letter}"], self[f"weight_{letter}"]) for letter in LETTERS]
-
-    def has_many_arms(self) -> bool:
-        """The page folds away the rows after the fourth, unless one is in use."""
-        return any(arm.value() or weight.errors for arm, weight in self.list_rows()[4:])
-
     def list_wanted(self) -> list[WantedArm]:
         rows = [[self.cleaned_data[field.name] for field in row] for row in self.list_rows()]
         return [
@@ -91,12 +95,12 @@ class ArmsForm(forms.Form):
         ]
 
 
-def _list_candidates(survey: Survey, user: User, arms: Sequence[Arm]) -> list[Survey]:
-    """Surveys that use invitations are listed too, so that their owner learns why they fail."""
+def _list_candidates(survey: Survey, user: User, arms: Arms) -> QuerySet[Survey]:
+    """List possible arms. Those with invitations are included, so that an error can explain."""
     surveys = Survey.objects.filter(owner=survey.owner_id, status=survey.status)
     if user.pk != survey.owner_id:
         surveys = surveys.filter(members__user=user, members__role=Role.EDITOR)
-    return list(surveys.filter(Q(arm=None) | Q(pk__in=[arm.pk for arm in arms])))
+    return surveys.filter(Q(arm=None) | Q(pk__in=[arm.pk for arm in arms]))
 
 
 @survey_page(Role.EDITOR)
@@ -116,24 +120,19 @@ def add_direct_arm(request: HttpRequest, survey: Survey) -> HttpResponse:
 @survey_page(Role.EDITOR)
 def arms_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     user, arms = get_user(request), list_arms(survey)
-    check_edits_all(user, arms)
+    arms.check_editor(user)
     if survey.state == State.CLOSED or (arms and survey.state != State.DRAFT):
         raise Refused("frozen", f"This survey is {survey.state}, so its arms cannot change.")
     form = ArmsForm(request.POST or None, survey, user, arms)
-    if form.is_bound and request.POST.get("version", "") != sign_arms(arms):
+    if form.is_bound and request.POST.get("version", "") != arms.version:
         messages.error(request, "The arms have changed since you opened this page. Look again.")
         return redirect("survey:arms", survey.pk)
     if form.is_valid():
-        try:
+        with show_faults_in(form):
             if arms:
-                change_experiment(experiment := arms[0].experiment, user, form.list_wanted())
+                change_experiment(experiment := arms.experiment, user, form.list_wanted())
             else:
                 experiment = create_experiment(user, form.list_wanted())
-        except ValidationError as error:
-            form.add_error(None, error.messages)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "The arms are saved.")
             return redirect_to_next_step(read_arms(experiment))
     return render_page(request, survey, "admin/experiment/arms.html", "Arms", form=form)
@@ -142,16 +141,16 @@ def arms_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 @survey_page(Role.EDITOR)
 def end_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     user, arms = get_user(request), list_arms(survey)
-    check_edits_all(user, arms)
+    arms.check_editor(user)
     if arms and request.method != "POST":
         return render_page(request, survey, "admin/experiment/end.html", "End the experiment")
     if arms:
-        end_experiment(arms[0].experiment, user)
+        end_experiment(arms.experiment, user)
         messages.success(request, "The experiment has ended. Its arms are ordinary surveys now.")
     return redirect_home(survey)
 
 
-def redirect_to_next_step(arms: Sequence[Arm]) -> HttpResponse:
+def redirect_to_next_step(arms: Arms) -> HttpResponse:
     return redirect_to_review(arms) or redirect("survey:experiment", arms[0].pk)
 
 
@@ -189,7 +188,7 @@ class ReviewForm(forms.Form):
         return [tag for tag, each in sorted(self.survey.translations.items()) if each.get(name)]
 
     def _is_changed(self, name: str) -> bool:
-        """A browser sends its own kind of line break, which does not count as a change."""
+        """Compare a field with the stored text, ignoring the browser's kind of line break."""
         stored = self.fields[name].initial.strip().splitlines()
         return name in self.cleaned_data and self.cleaned_data[name].splitlines() != stored
 
@@ -233,7 +232,7 @@ def review_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         else:
             messages.success(request, "This arm's text is reviewed.")
             arms = list_arms(survey)
-            if arms and has_role_in_all(get_user(request), arms, Role.EDITOR):
+            if arms and arms.grant(get_user(request), Role.EDITOR):
                 return redirect_to_next_step(arms)
             return redirect("survey:experiment", survey.pk)
     return render_page(
@@ -243,7 +242,7 @@ def review_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         "Review",
         form=form,
         version=read_version(survey),
-        protection=find_protection(survey),
+        protection=Protection.find(survey),
         mentions=find_mentions_of_chance(survey),
         explained=[each for each in survey.get_questions() if each.help or each.section],
         consent_paragraph=write_consent_paragraph(survey),

@@ -1,18 +1,20 @@
 """Each shared question's share in each arm, and the differences, as a worker has stored them."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from msgspec import convert
 
 from analytics.models import StoredComparison
 from analytics.results.groups.reading import WAIT_SECONDS
 from analytics.results.overall import Results, read_results
 from analytics.stats.evidence import CONFIDENCE
+from analytics.stats.results import Estimate
 from surveys.definition.outcomes import needs_yes
 from surveys.definition.questions import DIRECT
-from surveys.experiments.arms import list_chances, read_arms
-from surveys.experiments.protection import find_protection
+from surveys.experiments.arms import read_arms
 from surveys.experiments.shared_questions import SharedQuestion, match_questions
 from surveys.heartbeat import is_worker_behind
 from surveys.models import Arm, Experiment
@@ -26,7 +28,7 @@ CAVEAT = (
 
 @dataclass(frozen=True)
 class ArmSummary:
-    """`asks_with` puts its `design` into words. `chance` is that of being drawn."""
+    """`asks_with` puts the arm's `design` into words, and `chance` is that of being drawn."""
 
     arm: str
     survey: str
@@ -39,19 +41,17 @@ class ArmSummary:
 
 
 @dataclass(frozen=True)
-class ArmShare:
-    """Its figures are None for as long as the arm's own results withhold them."""
+class ArmShare(Estimate):
+    """One arm's share. Its figures are None for as long as the arm's own results withhold them."""
 
     arm: str
     kind: str
     n: int | None = None
     yes: int | None = None
-    estimate: float | None = None
-    standard_error: float | None = None
-    interval: Sequence[float] | None = None
-    anytime_interval: Sequence[float] | None = None
     warnings: list[str] = field(default_factory=list)
     noise: float = 0
+    # Arms are compared by their clipped estimates, so the unbiased one is no field of theirs.
+    unbiased_estimate: ClassVar[None] = None  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class ExperimentResults:
 
 
 def read_comparison(experiment: Experiment) -> ExperimentResults:
-    """Until a worker has compared the arms, their questions have neither shares nor differences."""
+    """Read the stored comparison. Until there is one, the questions come without figures."""
     arms = read_arms(experiment)
     stored = StoredComparison.objects.filter(experiment=experiment).first()
     results = [read_results(arm.survey) for arm in arms]
@@ -119,15 +119,17 @@ def read_comparison(experiment: Experiment) -> ExperimentResults:
         state=results[0].state,
         final=final,
         confidence=CONFIDENCE,
-        arms=list(map(_summarize, arms, list_chances(arms), results)),
-        questions=list(map(_read_question, stored.questions)) if stored else list_entries(shared),
+        arms=list(map(_summarize, arms, results)),
+        questions=convert(stored.questions, list[ComparedShare])
+        if stored
+        else list_entries(shared),
         left_out=left_out,
         warnings=[code for code, applies in warnings.items() if applies],
     )
 
 
 def await_comparison(experiment: Experiment) -> ExperimentResults:
-    """It waits for a running worker, so that a program can read it once the arms are final."""
+    """Wait briefly for a worker, so that a program gets the comparison once the arms are final."""
     deadline = time.monotonic() + WAIT_SECONDS
     open_arms = experiment.arms.filter(survey__final=False)
     done = StoredComparison.objects.filter(experiment=experiment, closing=True)
@@ -139,7 +141,7 @@ def await_comparison(experiment: Experiment) -> ExperimentResults:
 
 
 def list_entries(shared: Sequence[SharedQuestion]) -> list[ComparedShare]:
-    """What is compared, without any figures. A question with unordered choices has one for each."""
+    """List what is compared, without figures. Each unordered choice gets an entry of its own."""
     entries = []
     for each in shared:
         first = next(iter(each.asked.values()))
@@ -159,23 +161,14 @@ def list_entries(shared: Sequence[SharedQuestion]) -> list[ComparedShare]:
     return entries
 
 
-def _summarize(arm: Arm, chance: float, results: Results) -> ArmSummary:
-    protection = find_protection(arm.survey)
+def _summarize(arm: Arm, results: Results) -> ArmSummary:
     return ArmSummary(
         arm=arm.letter,
         survey=arm.survey.slug,
         title=arm.survey.title,
-        design=protection.name,
-        asks_with=protection.noun,
+        design=arm.protection.name,
+        asks_with=arm.protection.noun,
         weight=arm.weight,
-        chance=chance,
+        chance=arm.chance,
         received=results.received,
-    )
-
-
-def _read_question(stored: Mapping[str, Any]) -> ComparedShare:
-    return replace(
-        ComparedShare(**stored),
-        shares=[ArmShare(**share) for share in stored["shares"]],
-        differences=[ArmDifference(**difference) for difference in stored["differences"]],
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.utils.text import capfirst
 
-from analytics.experiments.building import can_end
 from analytics.experiments.comparison import (
-    ArmDifference,
     ArmShare,
     ComparedShare,
     ExperimentResults,
@@ -30,7 +30,7 @@ from surveys.common.spreadsheets.writing import Cell, write_csv
 from surveys.definition.outcomes import name_yes
 from surveys.definition.questions import DIRECT, LIST
 from surveys.errors import Refused
-from surveys.experiments.arms import has_role_in_all, list_arms
+from surveys.experiments.arms import list_arms
 from surveys.experiments.checks import list_differences, warn_of_false_cover
 from surveys.experiments.shared_questions import name_arms
 from surveys.models import Role, State, Survey
@@ -63,114 +63,94 @@ EXPERIMENT_WARNINGS = {
 
 
 @dataclass(frozen=True)
-class DifferenceRow:
-    pair: str
-    estimate: str
-    interval: str
-    p_value: str
-
-
-@dataclass(frozen=True)
 class ComparisonCard:
-    """`waiting` says which arms have no figure, and why."""
+    """One compared share in words. `names` gives each arm's letter its name in a sentence."""
 
-    text: str
-    counted_as_yes: str
-    finding: str
-    chart: str | None
-    waiting: list[str]
-    differences: list[DifferenceRow]
-    warnings: list[str]
+    compared: ComparedShare
+    names: Mapping[str, str]
+    final: bool
+
+    def name_yes(self) -> str:
+        return name_yes(self.compared.yes)
+
+    def list_warnings(self) -> list[str]:
+        shares = self.compared.shares
+        of_arms = [f"Arm {each.arm}: {WARNINGS[code]}" for each in shares for code in each.warnings]
+        return [EXPERIMENT_WARNINGS[code] for code in self.compared.warnings] + of_arms
+
+    def draw_chart(self) -> str:
+        bars = [self._draw_bar(share) for share in self.compared.shares if share.n]
+        return draw_intervals(bars, " ".join(f"{bar.label}." for bar in bars)) if bars else ""
+
+    def _draw_bar(self, share: ArmShare) -> Bar:
+        interval = (share.interval if self.final else share.anytime_interval) or [0, 1]
+        guess = ESTIMATED_SHARE.format_guess(share.estimate or 0, interval)
+        name, answers = capfirst(self.names[share.arm]), f"{share.n:,} answer{pluralize(share.n)}"
+        label = f"{name}: {guess} ({format_range(interval)}), from {answers}"
+        return Bar(share.estimate, interval, label)
+
+    def explain_gaps(self) -> str:
+        """Say which arms have no figure, and why."""
+        return " ".join(self._explain_gap(share) for share in self.compared.shares if not share.n)
+
+    def _explain_gap(self, share: ArmShare) -> str:
+        if self.final:
+            return f"Arm {share.arm} has too few answers to show."
+        if share.kind == DIRECT:
+            return f"Arm {share.arm} asks this directly, so its share comes only after closing."
+        return f"Arm {share.arm} shows no results yet."
+
+    def state_finding(self) -> str:
+        if not (self.final and self.compared.differences):
+            return ""
+        clear = [
+            (each.arm, each.reference) if each.estimate > 0 else (each.reference, each.arm)
+            for each in self.compared.differences
+            if counts_as_evidence(each.adjusted_p_value)
+        ]
+        if not clear:
+            return state_evidence(False, "the share differs between the arms.")
+        higher: dict[tuple[str, ...], list[str]] = {}
+        for high in sorted({high for high, _ in clear}):
+            lows = sorted(low for other, low in clear if other == high)
+            higher.setdefault(tuple(lows), []).append(high)
+        # With more than two arms, naming their designs would bury the finding. The chart has them.
+        name = name_arms if len(self.names) > 2 else lambda letters: self.names[letters[0]]
+        claims = [f"in {name(highs)} than in {name(lows)}" for lows, highs in higher.items()]
+        return state_evidence(True, f"the share is higher {', and '.join(claims)}.")
+
+    def list_differences(self) -> Iterator[tuple[str, str, str, str]]:
+        """Yield each pair with its gap, interval and p-value. Those with a direct arm are first."""
+        direct = {share.arm for share in self.compared.shares if share.kind == DIRECT}
+        differences = self.compared.differences
+        for each in sorted(
+            differences, key=lambda d: (d.reference not in direct, d.reference, d.arm)
+        ):
+            interval, p_value = each.anytime_interval or each.interval, each.adjusted_p_value
+            yield (
+                f"{each.arm} − {each.reference}",
+                POINTS.format_guess(each.estimate, interval),
+                POINTS.format_interval(interval),
+                "" if p_value is None else format_p_value(p_value),
+            )
 
 
-def make_comparison_cards(results: ExperimentResults) -> list[ComparisonCard]:
-    """Until the arms are final, a question of which no arm shows anything has no card."""
+def _make_cards(results: ExperimentResults) -> list[ComparisonCard]:
+    """Make the cards. Until the arms are final, a question that no arm shows yet has none."""
     names = {arm.arm: f"arm {arm.arm} ({arm.asks_with})" for arm in results.arms}
     return [
-        _make_card(each, names, results.final)
+        ComparisonCard(each, names, results.final)
         for each in results.questions
         if results.final or any(share.n for share in each.shares)
     ]
 
 
-def _make_card(compared: ComparedShare, names: Mapping[str, str], final: bool) -> ComparisonCard:
-    bars = [_draw(share, names[share.arm], final) for share in compared.shares if share.n]
-    description = " ".join(f"{bar.label}." for bar in bars)
-    direct = {share.arm for share in compared.shares if share.kind == DIRECT}
-
-    def order(difference: ArmDifference) -> tuple[bool, str, str]:
-        """The differences from a direct question come first."""
-        return difference.reference not in direct, difference.reference, difference.arm
-
-    return ComparisonCard(
-        text=compared.text,
-        counted_as_yes=name_yes(compared.yes),
-        finding=_state_finding(compared, names) if final else "",
-        chart=draw_intervals(bars, description) if bars else None,
-        waiting=[_explain_gap(share, final) for share in compared.shares if not share.n],
-        differences=[
-            _tabulate(difference) for difference in sorted(compared.differences, key=order)
-        ],
-        warnings=[EXPERIMENT_WARNINGS[code] for code in compared.warnings]
-        + [f"Arm {s.arm}: {WARNINGS[code]}" for s in compared.shares for code in s.warnings],
-    )
-
-
-def _draw(share: ArmShare, name: str, final: bool) -> Bar:
-    interval = (share.interval if final else share.anytime_interval) or [0, 1]
-    guess = ESTIMATED_SHARE.format_guess(share.estimate or 0, interval)
-    answers = f"{share.n:,} answer{'s' * (share.n != 1)}"
-    label = f"A{name[1:]}: {guess} ({format_range(interval)}), from {answers}"
-    return Bar(share.estimate, interval, label)
-
-
-def _explain_gap(share: ArmShare, final: bool) -> str:
-    if final:
-        return f"Arm {share.arm} has too few answers to show."
-    if share.kind == DIRECT:
-        return f"Arm {share.arm} asks this directly, so its share comes only after closing."
-    return f"Arm {share.arm} shows no results yet."
-
-
-def _state_finding(compared: ComparedShare, names: Mapping[str, str]) -> str:
-    if not compared.differences:
-        return ""
-    clear = [
-        (each.arm, each.reference) if each.estimate > 0 else (each.reference, each.arm)
-        for each in compared.differences
-        if counts_as_evidence(each.adjusted_p_value)
-    ]
-    if not clear:
-        return state_evidence(False, "the share differs between the arms.")
-    higher: dict[tuple[str, ...], list[str]] = {}
-    for high in sorted({high for high, _ in clear}):
-        lows = sorted(low for other, low in clear if other == high)
-        higher.setdefault(tuple(lows), []).append(high)
-    # With more than two arms, naming their designs would bury the finding. The chart names them.
-    name = name_arms if len(names) > 2 else lambda letters: names[letters[0]]
-    claims = [f"in {name(highs)} than in {name(lows)}" for lows, highs in higher.items()]
-    return state_evidence(True, f"the share is higher {', and '.join(claims)}.")
-
-
-def _tabulate(difference: ArmDifference) -> DifferenceRow:
-    interval, p_value = (
-        difference.anytime_interval or difference.interval,
-        difference.adjusted_p_value,
-    )
-    return DifferenceRow(
-        pair=f"{difference.arm} − {difference.reference}",
-        estimate=POINTS.format_guess(difference.estimate, interval),
-        interval=POINTS.format_interval(interval),
-        p_value="" if p_value is None else format_p_value(p_value),
-    )
-
-
 @survey_page()
 def experiment_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     user, arms = get_user(request), list_arms(survey)
-    if not arms or not has_role_in_all(user, arms, Role.VIEWER):
+    if not arms or not arms.grant(user, Role.VIEWER):
         return render_page(request, survey, "admin/experiment/outside.html", "Experiment")
-    results = read_comparison(arms[0].experiment)
+    results = read_comparison(arms.experiment)
     drafts = [arm.survey for arm in arms if arm.survey.state == State.DRAFT]
     return render_page(
         request,
@@ -179,25 +159,25 @@ def experiment_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         "Experiment",
         results=results,
         arms=list(zip(arms, results.arms, strict=False)),
-        cards=make_comparison_cards(results),
+        cards=_make_cards(results),
         warnings=[EXPERIMENT_WARNINGS[code] for code in results.warnings],
         drift=list_differences(arms),
         false_cover=list(filter(None, map(warn_of_false_cover, drafts))),
         original_arm=next(filter(can_copy, drafts), survey),
         has_lists=any(share.kind == LIST for each in results.questions for share in each.shares),
-        edits_all=has_role_in_all(user, arms, Role.EDITOR),
-        can_end=can_end(arms),
+        edits_all=arms.grant(user, Role.EDITOR),
+        can_end=arms.can_end,
     )
 
 
 @survey_page()
 def download_comparison(request: HttpRequest, survey: Survey) -> HttpResponse:
     arms = list_arms(survey)
-    if not arms or not has_role_in_all(get_user(request), arms, Role.VIEWER):
+    if not arms or not arms.grant(get_user(request), Role.VIEWER):
         raise Refused("no_result", "This survey has no comparison that you may see.")
-    if not (results := read_comparison(arms[0].experiment)).final:
+    if not (results := read_comparison(arms.experiment)).final:
         raise Refused("not_final", "The comparison can be downloaded once every arm is final.")
-    table = write_csv(tabulate_comparison(results))
+    table = write_csv(_tabulate(results))
     return send_file(table, f"{results.experiment}-comparison.csv")
 
 
@@ -210,7 +190,8 @@ _HEADER = (
 )
 
 
-def tabulate_comparison(results: ExperimentResults) -> Iterator[list[Cell]]:
+def _tabulate(results: ExperimentResults) -> Iterator[list[Cell]]:
+    """Yield a header, and then a line for each question and pair of arms."""
     asks_with = {arm.arm: arm.asks_with for arm in results.arms}
 
     def describe(share: ArmShare) -> list[Cell]:

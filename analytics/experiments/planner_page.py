@@ -5,21 +5,23 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import capfirst
 
 from analytics.admin.planner import PercentField
 from analytics.experiments.building import WantedArm, change_experiment
+from analytics.experiments.building_pages import ArmRowsForm
 from analytics.experiments.planner import USUAL_DESIGNS, USUAL_POWER, forecast_experiment
 from analytics.planning.question_designs import plan_design
 from analytics.stats.planning import Asking, PlannedList
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.errors import Refused
-from surveys.experiments.arms import check_edits_all, list_arms, sign_arms
+from surveys.experiments.arms import (
+    list_arms,
+)
 from surveys.locks import change_survey
 from surveys.models import Arm, State, Survey
 from surveys.models.experiment import LETTERS
@@ -28,9 +30,10 @@ from surveys.models.survey import MAX_EXPECTED_RESPONSES
 TEMPLATE = "admin/experiment/planner.html"
 
 
-class ArmAssumptionsForm(forms.Form):
-    """For an experiment's `arms`, the designs are shown and cannot be changed."""
+class ArmAssumptionsForm(ArmRowsForm):
+    """Each row holds a design and an expected share. Existing `arms` fix the designs."""
 
+    columns = ("design", "share")
     power = PercentField(label="Chance of finding it (power, %)")
     respondents = forms.IntegerField(
         label="People you can ask (optional)",
@@ -67,13 +70,6 @@ class ArmAssumptionsForm(forms.Form):
                 label=f"Share who admit it in {letter} (%)", required=False
             )
 
-    def list_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"design_{letter}"], self[f"share_{letter}"]) for letter in self.letters]
-
-    def has_many_arms(self) -> bool:
-        """The page folds away the rows after the fourth, unless one is in use."""
-        return any(design.value() or share.errors for design, share in self.list_rows()[4:])
-
     def clean(self) -> dict[str, Any]:
         for design, share in self.list_rows():
             if self.cleaned_data.get(design.name) and self.cleaned_data.get(share.name, 0) is None:
@@ -88,7 +84,10 @@ def _describe(design: Asking) -> str:
 
 
 def _find_design(survey: Survey) -> Asking:
-    """Its first hidden answer decides. Without one, an arm is direct and a draft has coins."""
+    """Take the design of the first hidden answer.
+
+    If there is none, an arm counts as direct, and any other draft as having its coins.
+    """
     hidden = (plan_design(question) for question in survey.get_questions() if question.hides_answer)
     return next(hidden, DIRECT if survey.experiment_slug else survey.get_design())
 
@@ -109,50 +108,47 @@ def arm_planner_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     arms = list_arms(survey)
     designs = [_find_design(arm.survey) for arm in arms] or [_find_design(survey), DIRECT]
     context = _plan(request, designs, arms)
-    context |= {"version": sign_arms(arms), "can_use": arms and survey.state == State.DRAFT}
+    context |= {"version": arms.version, "can_use": arms and survey.state == State.DRAFT}
     return render_page(request, survey, TEMPLATE, "Planner", **context)
 
 
 def _use_split(request: HttpRequest, survey: Survey) -> None:
     user, weights = get_user(request), request.POST.get("weights", "").split()
     with change_survey(survey):
-        check_edits_all(user, arms := list_arms(survey))
+        arms = list_arms(survey)
+        arms.check_editor(user)
         readable = all(weight.isdecimal() and len(weight) < 10 for weight in weights)
-        current = request.POST.get("version") == sign_arms(arms) and len(weights) == len(arms)
+        current = request.POST.get("version") == arms.version and len(weights) == len(arms)
         if not (arms and readable and current):
             raise Refused("stale", "The arms have changed since you opened the planner.")
         wanted = [WantedArm(a.survey, int(w)) for a, w in zip(arms, weights, strict=True)]
-        change_experiment(arms[0].experiment, user, wanted)
+        change_experiment(arms.experiment, user, wanted)
 
 
 def _plan(request: HttpRequest, designs: Sequence[Asking], arms: Sequence[Arm]) -> dict[str, Any]:
     form = ArmAssumptionsForm(request.GET.dict(), designs, arms)
-    if not form.is_valid():
-        return {"form": form}
+    if form.is_valid():
+        with show_faults_in(form):
+            return {"form": form, **_forecast(form, [arm.weight for arm in arms])}
+    return {"form": form}
+
+
+def _forecast(form: ArmAssumptionsForm, weights: Sequence[int]) -> dict[str, Any]:
     given = form.cleaned_data
     letters = [letter for letter in form.letters if given[f"design_{letter}"]]
-    try:
-        forecast = forecast_experiment(
-            [form.designs[given[f"design_{letter}"]] for letter in letters],
-            [given[f"share_{letter}"] for letter in letters],
-            weights=[arm.weight for arm in arms],
-            respondents=given["respondents"],
-            power=given["power"],
-            choices=given["choices"],
-        )
-    except ValidationError as error:
-        form.add_error(None, error)
-        return {"form": form}
-    splits = [("Best", forecast.best), ("Even", forecast.even), ("Yours", forecast.given)]
-    distinct: dict[tuple[int, ...], tuple[str, object]] = {}
-    for name, split in splits:
+    forecast = forecast_experiment(
+        [form.designs[given[f"design_{letter}"]] for letter in letters],
+        [given[f"share_{letter}"] for letter in letters],
+        weights=weights,
+        **{name: given[name] for name in ("respondents", "power", "choices")},
+    )
+    splits: dict[tuple[int, ...], tuple[str, object]] = {}
+    for name, split in ("Best", forecast.best), ("Even", forecast.even), ("Yours", forecast.given):
         if split:
-            distinct.setdefault(tuple(split.weights), (name, split))
+            splits.setdefault(tuple(split.weights), (name, split))
     return {
-        "form": form,
         "given": given,
-        "letters": letters,
         "forecast": forecast,
         "best_sizes": list(zip(letters, forecast.best.arm_sizes, strict=True)),
-        "splits": distinct.values(),
+        "splits": splits.values(),
     }

@@ -28,7 +28,7 @@ from analytics.stats.yes_count import YesCount
 from surveys.definition import mechanisms
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.definition.questions import Question
-from surveys.experiments.arms import list_chances
+from surveys.experiments.arms import Arms
 from surveys.experiments.shared_questions import match_questions
 from surveys.locks import survey_transaction
 from surveys.models import Arm, Experiment, State
@@ -43,7 +43,7 @@ def list_due_experiments() -> list[int]:
 
 
 def _measure_progress() -> QuerySet[Any]:
-    """For each experiment that has opened, a number that grows whenever an arm's results move."""
+    """Give each opened experiment a `progress` that grows whenever an arm's results move."""
     closed = Count("arms", filter=Q(arms__survey__result__closing=True))
     drafts = Arm.objects.filter(survey__status=State.DRAFT).values("experiment")
     return Experiment.objects.exclude(pk__in=drafts).annotate(
@@ -53,9 +53,9 @@ def _measure_progress() -> QuerySet[Any]:
 
 
 def compare_arms(experiment_id: int) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Store the comparison. This is safe to repeat, to run twice at once and to kill."""
     moment = _measure_progress().filter(pk=experiment_id).values_list("progress", "unfinished")
-    arms = list(Arm.objects.filter(experiment=experiment_id).select_related("survey"))
+    arms = Arms(Arm.objects.filter(experiment=experiment_id).select_related("survey"))
     if not (before := moment.first()):
         return
     progress, closing = before[0], not before[1]
@@ -174,7 +174,10 @@ def _subtract(side: _Side, base: _Side, final: bool) -> ArmDifference:
 def _do_skips_differ(
     answered: Mapping[str, QuestionResult], results: Mapping[str, Results]
 ) -> bool:
-    """A direct question is always optional, so its arm can lose those with something to admit."""
+    """Test whether the arms' rates of skipping differ.
+
+    A direct question is always optional, so its arm can lose those with something to admit.
+    """
     counts = {}
     for letter, result in answered.items():
         # A noisy `n` adds up the noise of all its counts.
@@ -206,5 +209,5 @@ def _adjust(compared: Sequence[ComparedShare]) -> list[ComparedShare]:
 
 
 def _is_uneven(arms: Sequence[Arm], results: Mapping[str, Results]) -> bool:
-    test = judge_balance([results[arm.letter].received for arm in arms], list_chances(arms))
-    return test.p_value < IMBALANCE_LEVEL
+    received = [results[arm.letter].received for arm in arms]
+    return judge_balance(received, [arm.chance for arm in arms]).p_value < IMBALANCE_LEVEL

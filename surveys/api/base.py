@@ -43,10 +43,13 @@ class OwnerView(GenericAPIView[Any]):
     def user(self) -> User:
         return cast(User, self.request.user)
 
+    @property
+    def usual_role(self) -> Role:
+        """Unless a route says otherwise, viewers may read and editors may change."""
+        return Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
+
     def get_survey(self, role: Role | None = None) -> Survey:
-        """By default viewers may read, and editors may change."""
-        usual = Role.VIEWER if self.request.method in SAFE_METHODS else Role.EDITOR
-        return get_survey(self.user, role or usual, slug=self.kwargs["slug"])
+        return get_survey(self.user, role or self.usual_role, slug=self.kwargs["slug"])
 
     def read(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
         """Check and return the request's fields, which for a GET are those of its query."""
@@ -54,6 +57,10 @@ class OwnerView(GenericAPIView[Any]):
         fields = serializer(data=self.request.query_params if reading else self.request.data)
         fields.is_valid(raise_exception=True)
         return dict(fields.validated_data)
+
+    def send(self, instance: object, **options: Any) -> Response:
+        """Reply with the instance, as the view's `serializer_class` writes it."""
+        return Response(self.get_serializer(instance).data, **options)
 
     def send_page(self, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
         page = self.paginate_queryset(rows)

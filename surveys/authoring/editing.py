@@ -210,7 +210,8 @@ def start_next_wave(survey: Survey, user: User) -> Survey:
     with change_survey(survey):
         check_next_wave(survey)
         draft = Survey(previous_wave=survey, wave=survey.wave + 1, **definition)
-        draft.epsilon_carried = arms.find_epsilon_spent(survey)
+        # Nobody knows who drew which arm of an experiment, so the costliest arm counts.
+        draft.epsilon_carried = max(s.epsilon_over_waves for s in arms.list_joined_surveys(survey))
         draft.used_covers = list_used_covers(survey)
         save_for_team(draft, survey, user, f"as wave {draft.wave}")
     _renew_covers(draft, user)

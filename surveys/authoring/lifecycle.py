@@ -20,7 +20,11 @@ from surveys.authoring.spent_covers import check_covers
 from surveys.authoring.versions import check_version
 from surveys.ballot_box.counting import start_tally
 from surveys.errors import Refused
-from surveys.experiments.arms import check_comparable, check_edits_all, list_arms
+from surveys.experiments.arms import (
+    Arms,
+    check_comparable,
+    list_arms,
+)
 from surveys.locks import change_survey, reload_survey, survey_transaction
 from surveys.models import Arm, Registration, State, Survey
 from surveys.models.survey import SHORT_COLUMNS
@@ -30,7 +34,7 @@ def open_survey(
     survey: Survey,
     user: User,
     version: str | None = None,
-    check_arms: Callable[[list[Arm]], None] | None = None,
+    check_arms: Callable[[Arms], None] | None = None,
 ) -> None:
     """Freeze a draft and take responses, or take them again after a pause.
 
@@ -157,7 +161,7 @@ def close_if_due(survey: Survey) -> None:
 
 def _list_moving(survey: Survey, user: User) -> list[Survey]:
     arms = list_arms(survey)
-    check_edits_all(user, arms)
+    arms.check_editor(user)
     return [arm.survey for arm in arms] or [survey]
 
 

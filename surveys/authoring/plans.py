@@ -24,7 +24,7 @@ from surveys.definition.fields import FROZEN_FIELDS
 from surveys.definition.questions import Question
 from surveys.errors import Refused
 from surveys.experiments.arms import list_arms
-from surveys.experiments.registration import describe_experiment
+from surveys.experiments.describing import describe_experiment
 from surveys.models import Registration, Survey
 from surveys.translations.freezing import describe_frozen_translations
 

@@ -12,13 +12,15 @@ from surveys.definition.methods.covers import name_cover
 from surveys.definition.methods.stock_questions import STOCK_QUESTIONS, StockQuestion
 from surveys.definition.questions import Question
 from surveys.errors import Refused
-from surveys.experiments.arms import list_arms
+from surveys.experiments.arms import list_joined_surveys
 from surveys.models import Survey
 
 
 def list_used_covers(survey: Survey) -> list[str]:
     """What the next wave must avoid. Nobody knows who drew which arm, so every arm counts."""
-    questions = [question for each in _list_arms(survey) for question in each.get_questions()]
+    questions = [
+        question for each in list_joined_surveys(survey) for question in each.get_questions()
+    ]
     own = {_digest(text) for question in questions for text in question.cover_texts}
     return sorted(own | _find_spent(survey))
 
@@ -79,12 +81,8 @@ def check_covers(survey: Survey) -> None:
         raise Refused("not_ready", warning)
 
 
-def _list_arms(survey: Survey) -> list[Survey]:
-    return [arm.survey for arm in list_arms(survey)] or [survey]
-
-
 def _find_spent(survey: Survey) -> set[str]:
-    return {digest for each in _list_arms(survey) for digest in each.used_covers}
+    return {digest for each in list_joined_surveys(survey) for digest in each.used_covers}
 
 
 def _digest(text: str) -> str:

@@ -4,7 +4,7 @@ Somebody may have access to one arm alone, so messages name the others only by t
 A survey's lock covers all its arms (see `surveys.locks`).
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -26,66 +26,89 @@ NO_INVITATIONS = (
 )
 
 
-def list_arms(survey: Survey) -> list[Arm]:
-    """The arms of the survey's experiment, if any. Its own arm holds the very object `survey`."""
-    arms = Arm.objects.filter(experiment__arms__survey=survey.pk)
-    found = list(arms.select_related("survey", "experiment"))
-    for arm in found:
+class Arms(list[Arm]):
+    """An experiment's arms, in the order of their letters. A survey outside one has none."""
+
+    def __init__(self, arms: Iterable[Arm]) -> None:
+        super().__init__(arms)
+        for arm in self:
+            arm.chance = arm.weight / sum(each.weight for each in self)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self[0].experiment
+
+    @property
+    def state(self) -> State:
+        return self[0].survey.state
+
+    @property
+    def version(self) -> str:
+        """A form carries this, to show whether somebody has changed the arms since it loaded."""
+        return " ".join(f"{arm.pk}:{arm.weight}" for arm in self)
+
+    @property
+    def can_end(self) -> bool:
+        """An experiment can end unless opening has registered it."""
+        return all(arm.survey.state == State.DRAFT or arm.joined_after_opening for arm in self)
+
+    def grant(self, user: User, role: Role) -> bool:
+        """Tell whether the user has this role in every arm."""
+        return all(has_role(user, arm.survey, role) for arm in self)
+
+    def check_editor(self, user: User) -> None:
+        """Refuse an editor of one arm, who must not move a survey that is not shared with them."""
+        if not self.grant(user, Role.EDITOR):
+            raise Refused(
+                "permission_denied",
+                "This survey is an arm of an experiment, whose arms open, pause and close "
+                "together. Only an editor of every arm can do that or change the schedule. Ask "
+                "the owner.",
+                403,
+            )
+
+
+def list_arms(survey: Survey) -> Arms:
+    """List the arms of the survey's experiment. Its own arm holds the very object `survey`."""
+    rows = Arm.objects.filter(experiment__arms__survey=survey.pk)
+    arms = Arms(rows.select_related("survey", "experiment"))
+    for arm in arms:
         if arm.survey_id == survey.pk:
             arm.survey = survey
-    return found
+    return arms
 
 
-def read_arms(experiment: Experiment) -> list[Arm]:
-    if arms := list(Arm.objects.filter(experiment=experiment).select_related("survey")):
+def list_joined_surveys(survey: Survey) -> list[Survey]:
+    """List the surveys of all its experiment's arms, or the survey alone if it is in none."""
+    return [arm.survey for arm in list_arms(survey)] or [survey]
+
+
+def read_arms(experiment: Experiment) -> Arms:
+    rows = Arm.objects.filter(experiment=experiment)
+    if arms := Arms(rows.select_related("survey", "experiment")):
         return arms
     raise Http404("This experiment has ended.")
 
 
-def list_chances(arms: Sequence[Arm]) -> list[float]:
-    total = sum(arm.weight for arm in arms)
-    return [arm.weight / total for arm in arms]
-
-
-def joined_after_opening(arm: Arm) -> bool:
-    """Such an arm was registered before its experiment existed, so the record omits it."""
-    return arm.survey.opened_at is not None and arm.survey.opened_at < arm.experiment.created_at
-
-
-def has_role_in_all(user: User, arms: Sequence[Arm], role: Role) -> bool:
-    return all(has_role(user, arm.survey, role) for arm in arms)
-
-
 def list_experiments(user: User) -> QuerySet[Experiment]:
-    """The experiments in which the user may see every arm."""
+    """List the experiments in which the user may see every arm."""
     hidden = Arm.objects.exclude(survey__in=list_surveys(user))
     return Experiment.objects.exclude(pk__in=hidden.values("experiment"))
 
 
 def get_experiment(user: User, role: Role, **lookup: object) -> Experiment:
-    """Anyone who cannot see every arm is told that the experiment does not exist."""
+    """Find an experiment. Anyone who cannot see every arm is told that it does not exist."""
     experiment = list_experiments(user).filter(**lookup).first()
     if experiment is None:
         raise Http404("You have no such experiment. It takes access to every arm.")
-    if not has_role_in_all(user, read_arms(experiment), role):
+    if not read_arms(experiment).grant(user, role):
         raise PermissionDenied("Only an editor of every arm can change an experiment.")
     return experiment
 
 
-def check_edits_all(user: User, arms: Sequence[Arm]) -> None:
-    """An editor of one arm must not open or close a survey that is not shared with them."""
-    if not has_role_in_all(user, arms, Role.EDITOR):
-        raise Refused(
-            "permission_denied",
-            "This survey is an arm of an experiment, whose arms open, pause and close together. "
-            "Only an editor of every arm can do that or change the schedule. Ask the owner.",
-            403,
-        )
-
-
 def list_shared_fields(survey: Survey, user: User) -> tuple[str, ...]:
-    """The fields that the user cannot change, since they would move an arm that is not theirs."""
-    return () if has_role_in_all(user, list_arms(survey), Role.EDITOR) else (*SCHEDULE, "time_zone")
+    """List the fields that the user cannot change, since that would move somebody else's arm."""
+    return () if list_arms(survey).grant(user, Role.EDITOR) else (*SCHEDULE, "time_zone")
 
 
 def check_comparable(arms: Sequence[Arm]) -> None:
@@ -119,12 +142,13 @@ def share_schedule(survey: Survey, user: User, changed: Collection[str]) -> None
     """Give the other arms the survey's new times, inside the edit that changed them."""
     times = [name for name in SCHEDULE if name in changed]
     if times and (arms := list_arms(survey)):
-        check_edits_all(user, arms)
+        arms.check_editor(user)
         for arm in arms:
             set_shared_fields(arm.survey, user, {name: getattr(survey, name) for name in times})
 
 
 def set_shared_fields(survey: Survey, user: User, values: dict[str, object]) -> None:
+    """Write values that an arm gets from the other arms, and record them in its audit trail."""
     changed = [name for name, value in values.items() if getattr(survey, name) != value]
     if not changed:
         return
@@ -133,12 +157,6 @@ def set_shared_fields(survey: Survey, user: User, values: dict[str, object]) -> 
     Survey.objects.filter(pk=survey.pk).update(**values)
     survey.refresh_from_db(fields=changed)
     record(survey, user, "edited", f"{', '.join(changed)}, with the other arms")
-
-
-def find_epsilon_spent(survey: Survey) -> float:
-    """The ε that a next wave carries. Nobody knows who drew which arm, so the costliest counts."""
-    surveys = [arm.survey for arm in list_arms(survey)] or [survey]
-    return max(each.epsilon_over_waves for each in surveys)
 
 
 def leave_experiment(survey: Survey, user: User) -> None:
@@ -158,8 +176,3 @@ def leave_experiment(survey: Survey, user: User) -> None:
         if survey.state == State.DRAFT:
             Arm.objects.filter(pk=arm.pk).update(letter=letter)
         record(arm.survey, user, "changed the experiment", "by deleting another arm")
-
-
-def sign_arms(arms: Sequence[Arm]) -> str:
-    """A form carries this value, to show whether somebody has changed the arms since it loaded."""
-    return " ".join(f"{arm.pk}:{arm.weight}" for arm in arms)

@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from surveys.common.lists import join_first, join_words
-from surveys.experiments.arms import list_arms, list_chances
-from surveys.experiments.protection import find_protection
+from surveys.experiments.arms import list_arms
 from surveys.experiments.shared_questions import match_questions
 from surveys.models import Arm, State, Survey
 from surveys.translations.texts import SourceText, list_survey_texts
@@ -30,15 +29,15 @@ _CHANCE = re.compile(
 )
 
 
-def find_mentions_of_coins(survey: Survey) -> list[str]:
-    """The sentences that seem to speak of coins or a die, wherever the owner wrote them."""
+def _find_mentions_of_coins(survey: Survey) -> list[str]:
+    """Find the sentences that seem to speak of coins or a die, wherever the owner wrote them."""
     return _find_sentences(_COINS, survey, list_survey_texts(survey))
 
 
 def find_mentions_of_chance(survey: Survey) -> list[str]:
-    """The mentions of coins, and the sentences outside the questions that speak of chance."""
+    """Find mentions of coins, and the sentences outside the questions that speak of chance."""
     vaguer = _find_sentences(_CHANCE, survey, _list_texts(survey, REVIEWED_FIELDS))
-    return list(dict.fromkeys(find_mentions_of_coins(survey) + vaguer))
+    return list(dict.fromkeys(_find_mentions_of_coins(survey) + vaguer))
 
 
 def has_text_to_review(survey: Survey) -> bool:
@@ -46,7 +45,7 @@ def has_text_to_review(survey: Survey) -> bool:
 
 
 def _list_texts(survey: Survey, fields: Sequence[str]) -> list[SourceText]:
-    """The texts of these fields, and the questions' headings and help texts."""
+    """List the texts of these fields, and the questions' headings and help texts."""
     wanted = (*fields, "section", "help")
     return [text for text in list_survey_texts(survey) if text.path[-1] in wanted]
 
@@ -54,7 +53,7 @@ def _list_texts(survey: Survey, fields: Sequence[str]) -> list[SourceText]:
 def _find_sentences(
     words: re.Pattern[str], survey: Survey, texts: Sequence[SourceText]
 ) -> list[str]:
-    """The sentences that hold one of the words, in any of the survey's languages."""
+    """Find the sentences that hold one of the words, in any of the survey's languages."""
     written = [text.original for text in texts]
     written += [text.read(each) for each in survey.translations.values() for text in texts]
     sentences = (sentence for text in written for sentence in re.split(r"(?<=[.!?؟])\s|\n", text))
@@ -79,8 +78,7 @@ def check_experiment(survey: Survey) -> Iterator[tuple[str, bool]]:
     if not (arms := list_arms(survey)):
         return
     parts = [
-        f"{chance:.0%} of people to arm {arm.letter} ({find_protection(arm.survey).noun})"
-        for arm, chance in zip(arms, list_chances(arms), strict=True)
+        f"{arm.chance:.0%} of people to arm {arm.letter} ({arm.protection.noun})" for arm in arms
     ]
     yield (
         "The arms open together, which freezes and registers their weights. One link "
@@ -95,23 +93,26 @@ def check_experiment(survey: Survey) -> Iterator[tuple[str, bool]]:
 
 
 def warn_of_false_cover(survey: Survey) -> str:
-    """A survey outside an experiment may have been an arm, or have lost its private questions."""
+    """Warn if a survey without coins has text that seems to promise them.
+
+    That can happen outside an experiment too, if it was once an arm or lost its private questions.
+    """
     hidden = [question for question in survey.get_questions() if question.hides_answer]
     if any(question.uses_coins for question in hidden):
         return ""
     subject = str(survey.arm) if survey.experiment_slug else "This survey"
     # Under another method, a sentence about chance may well be true.
     strict = survey.experiment_slug and not hidden
-    if not (mentions := (find_mentions_of_chance if strict else find_mentions_of_coins)(survey)):
+    if not (mentions := (find_mentions_of_chance if strict else _find_mentions_of_coins)(survey)):
         return ""
     quoted = join_first([f"“{each[:200]}”" for each in mentions])
     return f"{subject} has no coins, but its text seems to promise them: {quoted}"
 
 
 def list_differences(arms: Sequence[Arm]) -> list[str]:
-    """An edit to one arm does not reach the others, so they can drift apart unnoticed.
+    """Say how the arms differ, in what can still be changed.
 
-    It names only what can still be changed.
+    An edit to one arm does not reach the others, so they can drift apart unnoticed.
     """
     first = arms[0].survey
     found = _compare_questions(arms) if first.state == State.DRAFT else []
@@ -133,7 +134,9 @@ def list_differences(arms: Sequence[Arm]) -> list[str]:
 
 def _compare_questions(arms: Sequence[Arm]) -> list[str]:
     shared, left_out = match_questions(arms, name_numbers=False)
-    found = left_out[:3] + [f"{len(left_out) - 3} more are not compared."] * (len(left_out) > 3)
+    found = left_out[:3]
+    if len(left_out) > 3:
+        found.append(f"{len(left_out) - 3} more are not compared.")
     if reworded := [repr(each.key) for each in shared if each.reworded]:
         found.append(f"The arms word {join_first(reworded)} differently.")
     if routed := [repr(each.key) for each in shared if each.asks_other_people]:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
+
 from surveys.common.lists import join_words
 from surveys.definition.answer_types import WholeNumber, YesNo
 from surveys.definition.questions import Question
@@ -57,13 +59,14 @@ def match_questions(
 
 
 def name_arms(letters: Sequence[str]) -> str:
-    return f"arm{'s' * (len(letters) > 1)} {join_words(letters)}"
+    return f"arm{pluralize(letters)} {join_words(letters)}"
 
 
 def _identify(question: Question) -> Hashable:
-    """Choices are matched by their labels, so an arm may put them in another order.
+    """Return what two questions must have in common for their shares to be compared.
 
-    A list estimates the same share as a yes/no question does.
+    Choices are matched by their labels, so an arm may put them in another order. A list estimates
+    the same share as a yes/no question does.
     """
     shape = YesNo.name if question.is_list else question.type
     return shape, frozenset(question.choices), frozenset(question.answer_type.favourable)

@@ -1,12 +1,37 @@
+from dataclasses import dataclass
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 
+from surveys.definition.mechanisms import DIRECT
 from surveys.models.survey import Survey, make_slug
 
 MIN_ARMS = 2
 MAX_ARMS = 8
 MAX_WEIGHT = 1000
 LETTERS = "ABCDEFGH"
+
+
+@dataclass(frozen=True)
+class Protection:
+    """How a survey protects the answers that an experiment compares.
+
+    `name` is for programs: a design, a method, `list`, `direct` or `mixed`. `noun` states any
+    chances that all of its questions share, and `short_noun` leaves them out.
+    """
+
+    name: str
+    noun: str
+    short_noun: str
+
+    @classmethod
+    def find(cls, survey: Survey) -> Self:
+        used = [q.mechanism for q in survey.get_questions() if q.hides_answer] or [DIRECT]
+        if len({each.name for each in used}) > 1:
+            return cls("mixed", "several methods", "several methods")
+        first, alike = used[0], len({each.full_noun for each in used}) == 1
+        return cls(first.name, first.full_noun if alike else first.noun, first.noun)
 
 
 class Experiment(models.Model):
@@ -36,6 +61,8 @@ class Arm(models.Model):
     weight = models.PositiveIntegerField(default=1)
     # Its text was written for another design, and may promise cover that this arm lacks.
     needs_review = models.BooleanField(default=False)
+    # Its chance of being drawn depends on the other arms' weights, so `Arms` fills this in.
+    chance: float
 
     class Meta:
         ordering = ["letter"]
@@ -46,3 +73,13 @@ class Arm(models.Model):
 
     def __str__(self) -> str:
         return f"Arm {self.letter}"
+
+    @property
+    def protection(self) -> Protection:
+        return Protection.find(self.survey)
+
+    @property
+    def joined_after_opening(self) -> bool:
+        """Whether it opened before its experiment existed, so that its registration omits that."""
+        opened_at = self.survey.opened_at
+        return opened_at is not None and opened_at < self.experiment.created_at
