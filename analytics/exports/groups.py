@@ -1,22 +1,23 @@
 """The results by group as a workbook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from analytics.exports.scores import (
     CHANGE_COLUMNS,
     CHANGE_NOTE,
     SCORE_NOTE,
     list_change_cells,
+    name_standout,
     tabulate_scores,
 )
 from analytics.models import Sample
-from analytics.reports.internal.findings import ReportFinding, state_changes, state_standouts
-from analytics.reports.internal.readings import format_span
+from analytics.presentation.noise_sentences import state_margins_by_size, state_noise
+from analytics.reports.internal.figures import TopicFigure
+from analytics.reports.internal.findings import state_changes, state_standouts
 from analytics.reports.internal.source import ReportSource
-from analytics.reports.internal.topics import Measure, Share, Topic, explain_figure, guess_share
 from analytics.results.groups.figures import GroupTable
 from analytics.stats.results import ChoiceResult
-from surveys.common.spreadsheets.writing import Cell, write_xlsx
+from surveys.common.spreadsheets.writing import Cell, Rows, write_xlsx
 from surveys.definition.outcomes import name_yes
 from surveys.models import Survey
 
@@ -29,6 +30,7 @@ _HALF = (
     "While the holdout lasts, the groups hold only the exploration half, {:,} responses. A "
     "small group can lie wholly in the other half. The figures for everyone use all responses."
 )
+_NO_STANDOUTS = "No group differs by more than chance could explain."
 _NOTES = [
     "The numbered sheets give whole percentages, and a number's mean. If it is private, a "
     "group's figure is a best guess, so read its range in “All figures” too. A choice of a "
@@ -43,92 +45,79 @@ _NOTES = [
 
 
 def write_group_workbook(survey: Survey, source: ReportSource) -> bytes:
-    groups = source.groups
-    standouts = state_standouts(source)
-    nothing = "No group differs by more than chance could explain."
-    if not source.has_groups:
-        nothing = "There are no groups to compare."
-    summary: list[Sequence[Cell]] = [
-        [survey.title],
-        [f"{source.everyone.n:,} responses"],
-        *([[_HALF.format(groups.n)]] if groups.sample == Sample.EXPLORATION else []),
-        [],
-        *map(_list_finding, (*standouts, *state_changes(source))),
-        *([] if standouts else [[nothing]]),
-        [],
-        *(
-            [table.text, f"“{group.label}” also holds those who chose {name_yes(group.choices)}."]
-            for table in groups.tables
-            for group in table.groups
-            if group.other and group.choices
-        ),
-        *([note] for note in (source.noise, *_NOTES) if note),
-        *([[SCORE_NOTE]] if source.scores else []),
-        *([[CHANGE_NOTE]] if source.earlier_wave else []),
-    ]
-    tables = {
-        f"{number} {table.by}"[:_MAX_SHEET_NAME]: _tabulate(source, table)
-        for number, table in enumerate(groups.tables, 1)
-    }
+    sheets: dict[str, Rows] = {"Findings": _list_findings(survey, source)}
+    for number, table in enumerate(source.groups.tables, 1):
+        sheets[f"{number} {table.by}"[:_MAX_SHEET_NAME]] = _tabulate(source, table)
     if source.scores:
-        tables["Scores"] = tabulate_scores(source.everyone.scores, groups)
-    return write_xlsx({"Findings": summary, **tables, "All figures": _list_figures(source)})
+        sheets["Scores"] = tabulate_scores(source.everyone.scores, source.groups)
+    return write_xlsx({**sheets, "All figures": _list_figures(source)})
 
 
-def _list_finding(finding: ReportFinding) -> list[Cell]:
-    subject = f"{finding.subject} ({finding.context})" if finding.context else finding.subject
-    return [subject, finding.verdict.word if finding.verdict else None, finding.sentence]
+def _list_findings(survey: Survey, source: ReportSource) -> Iterator[list[Cell]]:
+    groups, standouts = source.groups, state_standouts(source)
+    yield [survey.title]
+    yield [f"{source.everyone.n:,} responses"]
+    if groups.sample == Sample.EXPLORATION:
+        yield [_HALF.format(groups.n)]
+    yield []
+    for each in (*standouts, *state_changes(source)):
+        subject = f"{each.subject} ({each.context})" if each.context else each.subject
+        yield [subject, each.verdict.word if each.verdict else None, each.sentence]
+    if not standouts:
+        yield [_NO_STANDOUTS if source.has_groups else "There are no groups to compare."]
+    yield []
+    for table in groups.tables:
+        for group in (group for group in table.groups if group.other and group.choices):
+            choices = name_yes(group.choices)
+            yield [table.text, f"“{group.label}” also holds those who chose {choices}."]
+    if noisiest := source.find_noisiest():
+        sigma, design = noisiest.noise, survey.get_question(noisiest.key).design
+        yield [f"{state_noise(sigma)} {state_margins_by_size(sigma, design)}"]
+    yield from ([note] for note in _NOTES)
+    if source.scores:
+        yield [SCORE_NOTE]
+    if source.earlier_wave:
+        yield [CHANGE_NOTE]
 
 
 def _tabulate(source: ReportSource, table: GroupTable) -> Iterator[list[Cell]]:
+    """Give a line for each topic, and a column for each of the table's groups."""
+    groups = [group for group in source.all_groups if group.table is table]
     change = [f"Points since wave {source.earlier_wave}"] if source.earlier_wave else []
-    labels = [group.label + " (in part)" * group.incomplete for group in table.groups]
+    labels = [f"{g.label} (in part)" if g.incomplete else g.label for g in table.groups]
     yield ["Section", table.text, "Answers", "Everyone", *change, *labels]
-    yield [
-        None,
-        "People",
-        None,
-        source.everyone.n,
-        *[None] * len(change),
-        *(g.n for g in table.groups),
-    ]
+    sizes = [source.everyone.n, *(None for _ in change), *(group.n for group in table.groups)]
+    yield [None, "People", None, *sizes]
     for topic in source.topics.values():
-        moved = source.find_change(topic)
-        yield [
-            topic.section if isinstance(topic, Measure) else "Scores",
-            topic.title,
-            explain_figure(topic),
-            _round(topic, topic.pick(source.everyone), whole=True),
-            *(round(100 * moved.estimate) if moved else None for _ in change),
-            *(_round(topic, topic.pick(g), whole=False) for g in table.groups),
-        ]
+        overall = TopicFigure(source, topic)
+        line: list[Cell] = [topic.section, topic.title, topic.caption, _round(overall)]
+        if change:
+            line.append(round(100 * overall.change.estimate) if overall.change else None)
+        yield line + [_round(TopicFigure(source, topic, group)) for group in groups]
 
 
-def _round(topic: Topic, share: Share, whole: bool) -> Cell:
-    if share.estimate is None:
-        return getattr(share, "mean", None)
-    if (guess := guess_share(share, topic.private, whole)) is None:
-        return format_span(share.interval or (0, 1))  # As on the page, the range stands alone.
-    return round(100 * guess)
+def _round(figure: TopicFigure) -> Cell:
+    if figure.share.estimate is None:
+        return figure.mean
+    # Without a best guess the range stands alone, as it does on the page.
+    return figure.read().span if figure.guess is None else round(100 * figure.guess)
 
 
 def _list_figures(source: ReportSource) -> Iterator[list[Cell]]:
-    marks = {key: "higher" if each.higher else "lower" for key, each in source.standouts.items()}
     yield list(_COLUMNS)
-    for table in source.groups.tables:
-        for group in table.groups:
-            for measure in source.measures:
-                question, result = measure.question, group.questions[measure.place]
-                share = measure.pick(group)
-                yield [
-                    *(table.by, group.label),
-                    *(question.key, question.text, question.kind, measure.name, result.n),
-                    share.count if isinstance(share, ChoiceResult) else share.yes,
-                    share.estimate,
-                    *(share.interval or (None, None)),
-                    result.pooled_estimate,
-                    result.mean,
-                    None if group.other else marks.get(((table.by, group.label), measure.key)),
-                    result.noise,
-                    *list_change_cells(result.change),
-                ]
+    for group in source.all_groups:
+        for topic in source.question_topics:
+            figure, result = TopicFigure(source, topic, group), group.result.questions[topic.place]
+            question, share = topic.question, figure.share
+            yield [
+                *group.key,
+                *(question.key, question.text, question.kind, topic.name, result.n),
+                share.count if isinstance(share, ChoiceResult) else result.yes,
+                share.estimate,
+                *(share.interval or (None, None)),
+                result.pooled_estimate,
+                result.mean,
+                name_standout(figure.standout),
+                result.noise,
+                *list_change_cells(result.change),
+            ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from analytics.results.groups.figures import GroupResults
+from analytics.results.groups.figures import GroupResults, Standout
 from analytics.results.scores.figures import Change, ScoreResult
 from surveys.common.spreadsheets.writing import Cell
 
@@ -28,12 +28,18 @@ def tabulate_scores(
     yield from ([None, None, *_list_cells(score), None] for score in scores)
     if groups is None:
         return
-    marks = {(s.by, s.group, s.score): "higher" if s.higher else "lower" for s in groups.standouts}
+    marks = {(s.by, s.group, s.score): name_standout(s) for s in groups.standouts}
     for table in groups.tables:
         for group in table.groups:
             for score in group.scores:
                 mark = None if group.other else marks.get((table.by, group.label, score.name))
                 yield [table.by, group.label, *_list_cells(score), mark]
+
+
+def name_standout(standout: Standout | None) -> str | None:
+    if standout is None:
+        return None
+    return "higher" if standout.higher else "lower"
 
 
 def list_change_cells(change: Change | None) -> list[Cell]:

@@ -13,7 +13,7 @@ from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from analytics.reports.internal.commentary import name_version
+from analytics.reports.internal.whole import name_version
 from surveys.accounts.api_tokens import create_token
 from surveys.admin import posting
 from surveys.admin.editor import copying

@@ -2,15 +2,17 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analytics.models.commentary import MAX_COMMENTARY
-from analytics.reports.internal.commentary import name_version, read_commentary, save_commentary
-from analytics.reports.internal.cover import read_cover
-from analytics.reports.internal.group_page import write_group_page
-from analytics.reports.internal.source import read_source
-from analytics.reports.internal.whole import read_report
+from analytics.reports.internal.group_page import read_group_page
+from analytics.reports.internal.whole import (
+    name_version,
+    read_commentary,
+    read_report,
+    save_commentary,
+)
 from analytics.results.groups.changes import list_earlier_waves
 from analytics.results.groups.reading import are_groups_ready
 from surveys.admin.pages import get_user, render_page, survey_page
@@ -64,10 +66,6 @@ def report_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 def group_page(request: HttpRequest, survey: Survey, by: str, place: int) -> HttpResponse:
     if not are_groups_ready(survey):
         return redirect("survey:groups", survey.pk)
-    source = read_source(survey, list_earlier_waves(survey, get_user(request)))
-    for group in source.all_groups:
-        if (group.table.by, group.place) == (by, place) and group.has_page:
-            page = write_group_page(source, group, read_cover(survey, False), False)
-            template, tab = "admin/report/group.html", "Internal report"
-            return render_page(request, survey, template, page.name, page=page, tab=tab)
-    raise Http404("This group has no page.")
+    page = read_group_page(survey, list_earlier_waves(survey, get_user(request)), by, place)
+    template = "admin/report/group.html"
+    return render_page(request, survey, template, page.name, page=page, tab="Internal report")

@@ -4,15 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from analytics.presentation.wording import format_percent
-from analytics.reports.internal.readings import (
-    Reading,
-    Shift,
-    read_figure,
-    read_shift,
-    round_share,
-)
+from analytics.reports.internal.figures import Reading, Shift, TopicFigure, round_share
 from analytics.reports.internal.source import ReportGroup, ReportSource
-from analytics.reports.internal.topics import Measure, Topic, explain_figure, name_protection
+from analytics.reports.internal.topics import Topic
 from analytics.results.overall import QuestionResult
 from surveys.definition.answer_types import Scale
 
@@ -54,7 +48,7 @@ class Sparkline:
 
 @dataclass(frozen=True)
 class ChartLine:
-    """`answers` names those that the figure counts. A group's line also has `everyone`'s figure.
+    """`answers` names the answers that the figure counts. A group's line has `everyone`'s too.
 
     A `continued` line is another choice of the question above it. `asked` says who was asked, if
     not everyone was.
@@ -82,7 +76,7 @@ class ChartLine:
 class ReportChart:
     """Diverging bars meet at `axis`, a percentage of their room.
 
-    Charts that follow each other all have room for "not applicable", so that their bars line up.
+    If one chart in a series has a column for "not applicable", all do, so that their bars line up.
     """
 
     title: str
@@ -112,50 +106,48 @@ class ReportChart:
 def draw_chart(
     source: ReportSource, title: str, topics: Iterable[Topic], group: ReportGroup | None = None
 ) -> ReportChart:
-    return ReportChart(title, [_draw_line(source, topic, group) for topic in topics])
+    return ReportChart(title, [_draw_line(TopicFigure(source, topic, group)) for topic in topics])
 
 
 def draw_questions(source: ReportSource, group: ReportGroup | None = None) -> list[ReportChart]:
-    """Every question, under its score or its section. Only everyone's have distributions."""
+    """Chart each question under its score or section. Only everyone's answers are drawn as bars."""
     sections: dict[str, list[ChartLine]] = {}
-    for measure in (each for each in source.measures if source.concerns(each, group)):
-        line = _draw_line(source, measure, group)
+    for topic in source.question_topics:
+        if not (figure := TopicFigure(source, topic, group)).was_asked:
+            continue
+        line = _draw_line(figure)
         if group is None:
-            line = _add_distribution(line, measure, source.everyone.questions[measure.place])
-        sections.setdefault(measure.question.score or measure.section, []).append(line)
+            line = _add_distribution(line, topic, source.everyone.questions[topic.place])
+        sections.setdefault(topic.question.score or topic.section, []).append(line)
     untitled = "Other questions" if len(sections) > 1 else ""
     return _align([ReportChart(title or untitled, lines) for title, lines in sections.items()])
 
 
-def _draw_line(source: ReportSource, topic: Topic, group: ReportGroup | None) -> ChartLine:
+def _draw_line(figure: TopicFigure) -> ChartLine:
+    topic = figure.topic
+    asked = "Not everyone was asked" if topic.conditions else ""
+    # A condition can name other groups, so a group's page does not quote it.
+    if asked and not (figure.group or topic.is_score):
+        asked = f"Asked only if {topic.question.asked_if}"
     return ChartLine(
         title=topic.title,
-        continued=isinstance(topic, Measure) and bool(topic.code),
-        answers=explain_figure(topic),
-        cover=name_protection(topic),
+        continued=bool(topic.code),
+        answers=topic.caption,
+        cover=topic.protection,
         direction=topic.direction,
-        reading=read_figure(source, topic, group),
-        everyone=read_figure(source, topic) if group else None,
-        change=read_shift(source, topic, group),
-        trend=_draw_trend(source, topic, group),
-        asked=_state_asked(source, topic, group),
+        reading=figure.read(),
+        everyone=figure.overall.read() if figure.group else None,
+        change=figure.read_shift(),
+        trend=_draw_trend(figure),
+        asked=asked,
     )
 
 
-def _state_asked(source: ReportSource, topic: Topic, group: ReportGroup | None) -> str:
-    """A condition can name other groups, so a group's page does not quote it."""
-    if not (conditions := source.list_conditions(topic)):
-        return ""
-    whole = not group and len(conditions) == 1 and isinstance(topic, Measure)
-    return f"Asked only if {conditions.pop()}" if whole else "Not everyone was asked"
-
-
-def _draw_trend(source: ReportSource, topic: Topic, group: ReportGroup | None) -> Sparkline | None:
+def _draw_trend(figure: TopicFigure) -> Sparkline | None:
     """A group's own private estimates are mostly the coins' noise, so they get no line."""
-    share = topic.pick(group.result if group else source.everyone)
-    trend = getattr(share, "trend", [])
+    trend = getattr(figure.share, "trend", [])
     recent = [point for point in trend if trend[-1].wave - point.wave < _TREND_WAVES]
-    if len(recent) < 2 or (group and topic.private):
+    if len(recent) < 2 or (figure.group and figure.topic.private):
         return None
     shares = {point.wave: round_share(point.estimate) for point in recent}
     waves = range(min(shares), max(shares) + 1)
@@ -170,18 +162,19 @@ def _draw_trend(source: ReportSource, topic: Topic, group: ReportGroup | None) -
     return Sparkline(" → ".join(figures), " ".join(points))
 
 
-def _add_distribution(line: ChartLine, measure: Measure, result: QuestionResult) -> ChartLine:
+def _add_distribution(line: ChartLine, topic: Topic, result: QuestionResult) -> ChartLine:
     """With coins, each answer's share is too loose to draw without its interval."""
     outside = result.not_applicable
-    if outside is not None and result.n and not measure.code:
+    if outside is not None and result.n and not topic.code:
         line = replace(line, not_applicable=format_percent(outside / (outside + result.n), 0))
-    if result.type != Scale.name or measure.private or not result.n:
+    if result.type != Scale.name or topic.private or not result.n:
         return line
     choices, top = list(result.choices or ()), result.top or 1
     if result.reverse:
         choices.reverse()
     rest = len(choices) - top
     against = min(top, rest)
+    # As many choices count against as count in favour, and those between them are neutral.
     steps = [-2, *[-1] * (against - 1), *[0] * (rest - against), *[1] * (top - 1), 2]
     segments = [
         Segment(choice.label, round_share(choice.estimate or 0), step)

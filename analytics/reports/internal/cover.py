@@ -1,19 +1,17 @@
-"""What heads a page: the survey, its dates and its turnout, and how sizes and groups are named."""
+"""What surrounds the figures on each page: its cover, a warning, and notes on reading them."""
 
-from bisect import bisect
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
 
-from analytics.reports.internal.source import ReportGroup
-from analytics.results.groups.figures import GroupTable
+from analytics.models import Sample
+from analytics.reports.internal.source import ReportSource, format_size
 from surveys.authoring.lifecycle import list_open_periods
 from surveys.ballot_box.counting import count_received
 from surveys.models import Survey
 
-_BANDS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
-# Among fewer, a turnout in steps of 10% comes close to a count.
+# If fewer people were invited, a turnout in steps of 10% would come close to a count.
 _FEWEST_FOR_TURNOUT = 50
 
 
@@ -34,8 +32,9 @@ def read_cover(survey: Survey, banded: bool) -> ReportCover:
     responses = count_received(survey)
     size = format_size(responses, banded)
     if not survey.invited:
-        note = "Anyone with the link could answer, also more than once."
-        return ReportCover(survey.title, dates, size, f"response{'s' * (size != '1')}. {note}")
+        noun = "response" if size == "1" else "responses"
+        note = f"{noun}. Anyone with the link could answer, also more than once."
+        return ReportCover(survey.title, dates, size, note)
     percent = 100 * responses / survey.invited
     if banded:  # Readers know how many were invited, so a finer turnout would be a count.
         rough = f"About {round(percent, -1):.0f}%" if percent > 5 else "5% or fewer"
@@ -45,28 +44,44 @@ def read_cover(survey: Survey, banded: bool) -> ReportCover:
     return ReportCover(survey.title, dates, f"{percent:.0f}%", note)
 
 
-def format_size(people: int, banded: bool) -> str:
-    if not banded:
-        return f"{people:,}"
-    if not (band := bisect(_BANDS, people)):
-        return f"under {_BANDS[0]}"
-    low = _BANDS[band - 1]
-    return f"{low:,} or more" if band == len(_BANDS) else f"{low:,}–{_BANDS[band] - 1:,}"
-
-
-def name_table(table: GroupTable) -> str:
-    """Respondents read "Your department", and the report's readers "Department"."""
-    name = table.text.rstrip(":")
-    return name[5:6].upper() + name[6:] if name.startswith("Your ") else name
-
-
-def place_group(group: ReportGroup) -> str:
-    """What a reader needs beside a group's name: the group around it, or what it is a group of."""
-    return f"in {group.parent_key[1]}" if group.parent_key else name_table(group.table)
-
-
 def _name_dates(survey: Survey) -> str:
     periods, zone = list_open_periods(survey), ZoneInfo(survey.time_zone)
     ends = periods[0].start if periods else survey.opened_at, survey.closed_at
     days = (format_date(end.astimezone(zone), "j F Y") for end in ends if end)
     return " to ".join(dict.fromkeys(days))
+
+
+def write_notes(source: ReportSource) -> list[str]:
+    notes = []
+    if source.scores:
+        notes.append("A score is the mean share of favourable answers, or yeses, to its questions.")
+    notes.append("The true figure very likely (95%) lies in its range.")
+    if source.earlier_wave:
+        notes.append("Changes are in points, and one without a mark may be chance.")
+    if any(question.private for question in source.questions):
+        notes.append(
+            "Chance covers each private answer, so for those questions quote the range: "
+            "the figure is only a best guess."
+        )
+    if any(question.is_list for question in source.questions):
+        notes.append(
+            "In a list, people said only how many statements apply. That leaves wide ranges, so "
+            "quote the range."
+        )
+    if source.find_noisiest() or any(result.noise for result in source.everyone.questions):
+        notes.append(
+            "A little random noise in each count covers people's answers. The ranges allow for it."
+        )
+    if source.has_groups:
+        notes.append("In a small group, even a large gap can go unseen.")
+    notes.append("The figures say nothing of those who did not take part.")
+    return notes
+
+
+def warn_of_sample(source: ReportSource) -> str:
+    if source.groups.sample != Sample.EXPLORATION or not source.groups.tables:
+        return ""
+    return (
+        "While the holdout lasts, the groups hold only the exploration half. "
+        "The overall figures use everyone."
+    )

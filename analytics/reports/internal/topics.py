@@ -2,56 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple
 
-from analytics.results.overall import QuestionResult
-from analytics.results.scores.figures import ScoreResult, list_scores
-from analytics.stats.numerics.rates import clip
-from analytics.stats.results import ChoiceResult
+from analytics.results.scores.figures import list_scores
 from surveys.definition.answer_types import Scale, WholeNumber
 from surveys.definition.outcomes import name_favourable, name_yes, needs_yes
 from surveys.definition.questions import Question
 
-Share = QuestionResult | ChoiceResult | ScoreResult
-# A question's key, a choice's label and a score's name, as a `Standout` has them.
-TopicKey = tuple[str | None, str | None, str | None]
 FAVOURABLE = "% favourable"
 
 
-class People(Protocol):
-    """Everyone, or one group."""
+class TopicKey(NamedTuple):
+    """A question's key, with a choice's label if it has a topic for each. Or a score's name."""
 
-    @property
-    def questions(self) -> Sequence[QuestionResult]: ...
-
-    @property
-    def scores(self) -> Sequence[ScoreResult]: ...
+    question: str | None = None
+    choice: str | None = None
+    score: str | None = None
 
 
-@dataclass(frozen=True)
-class Measure:
-    """A question's yeses or favourable answers, one of its choices, or its mean if a number.
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """A score, a question's yeses or favourable answers, one of its choices, or a number's mean."""
 
-    `place` is the question's among the results, and `code` the choice's within the question.
-    """
-
-    question: Question
-    place: int
+    key: TopicKey
+    title: str
     section: str
-    code: int | None = None
+    # A score has its first question here. Its others share that one's kind, type and direction.
+    question: Question
+    # The position of the question or score among the results, and of the choice in its question.
+    place: int
+    code: int | None
+    # The condition for being asked each of its questions that has one.
+    conditions: set[str]
+    # What its figure is a share of. Without that, "Workload 19%" would read as a light workload.
+    name: str
+    # Parts of sentences: "<subject> rose by 5 points", and "<opening>62% <predicate>".
+    subject: str
+    predicate: str
+    opening: str = ""
 
     @property
-    def choice(self) -> str | None:
-        return None if self.code is None else self.question.choices[self.code]
+    def is_score(self) -> bool:
+        return self.key.score is not None
 
     @property
-    def key(self) -> TopicKey:
-        return self.question.key, self.choice, None
+    def is_part_of_score(self) -> bool:
+        return not self.is_score and bool(self.question.score)
 
     @property
-    def title(self) -> str:
-        return self.question.text
+    def is_mean(self) -> bool:
+        return isinstance(self.question.answer_type, WholeNumber)
 
     @property
     def private(self) -> bool:
@@ -62,131 +62,78 @@ class Measure:
         return self.question.direction
 
     @property
-    def is_mean(self) -> bool:
-        return isinstance(self.question.answer_type, WholeNumber)
-
-    @cached_property
-    def answers(self) -> str:
-        """Those that count, in quotes, or nothing for a yes."""
-        if self.choice:
-            return name_yes([self.choice])
-        return name_favourable(self.question.answer_type.favourable)
-
-    @property
-    def name(self) -> str:
-        """What its figure is a share of."""
-        usual = "Applies" if self.question.is_list else "Yes"
-        return "Mean" if self.is_mean else self.choice or self.answers or usual
-
-    @property
-    def subject(self) -> str:
-        if self.question.is_list:
-            return f"The share to whom {self.mention} applies"
-        return f"The share of {self.answers or 'yes'} for “{self.title}”"
-
-    @property
     def mention(self) -> str:
-        return f"“{self.title}”"
-
-    def state(self, figure: str) -> str:
-        if self.question.is_list:
-            return f"{figure} would truthfully say that {self.mention} applies"
-        if self.private:
-            act = f"choose {self.answers} for" if self.answers else "say yes to"
-            return f"{figure} would truthfully {act} {self.mention}"
-        act = f"chose {self.answers} for" if self.answers else "said yes to"
-        return f"{figure} {act} {self.mention}"
-
-    def pick(self, people: People) -> QuestionResult | ChoiceResult:
-        result = people.questions[self.place]
-        return result if self.code is None else (result.choices or [])[self.code]
-
-
-@dataclass(frozen=True)
-class ScoreTopic:
-    """`question` is its first. The others have the same kind, type and direction."""
-
-    title: str
-    place: int
-    question: Question
-    is_mean = False
+        return self.title if self.is_score else f"“{self.title}”"
 
     @property
-    def key(self) -> TopicKey:
-        return None, None, self.title
+    def caption(self) -> str:
+        """Where less is better, the caption says so, or a ▼ would read as a fall."""
+        return f"{self.name}, lower is better" if self.direction < 0 else self.name
 
     @property
-    def private(self) -> bool:
-        return self.question.private
-
-    @property
-    def direction(self) -> int:
-        return self.question.direction
-
-    @property
-    def name(self) -> str:
-        """What its figure is a share of. Without that, "Workload 19%" reads as a light one."""
-        return FAVOURABLE if isinstance(self.question.answer_type, Scale) else "% yes"
-
-    @property
-    def subject(self) -> str:
-        return f"The {self.title} score"
-
-    @property
-    def mention(self) -> str:
-        return self.title
-
-    def state(self, figure: str) -> str:
-        answers = "true answers" if self.private else "answers"
-        counted = "favourable" if self.name == FAVOURABLE else "yes"
-        return f"{self.title}: {figure} of {answers} are {counted}"
-
-    def pick(self, people: People) -> ScoreResult:
-        return people.scores[self.place]
+    def protection(self) -> str:
+        """What hid the true answers. It is empty if they were asked directly."""
+        if self.question.uses_coins:
+            return "coins"
+        return self.question.kind if self.private else ""
 
 
-Topic = Measure | ScoreTopic
-
-
-def explain_figure(topic: Topic) -> str:
-    """What it is a share of. Where less is better, a ▼ would otherwise read as a fall."""
-    return f"{topic.name}, lower is better" if topic.direction < 0 else topic.name
-
-
-def name_protection(topic: Topic) -> str:
-    """What hid the true answers, or nothing if they were asked directly."""
-    if topic.question.is_list:
-        return "list"
-    return "private" if topic.question.method else "coins" * topic.private
-
-
-def list_measures(questions: Sequence[Question]) -> list[Measure]:
-    measures, section, place = [], "", 0
+def list_question_topics(questions: Sequence[Question]) -> list[Topic]:
+    """A question with unordered choices has a topic for each choice, and any other has one."""
+    topics, section, place = [], "", 0
     for question in questions:
         section = question.section or section
         if not question.forms_groups:
             codes = range(len(question.choices)) if needs_yes(question) else ()
-            measures += [Measure(question, place, section, code) for code in codes or [None]]
+            topics += [_follow_question(question, section, place, code) for code in codes or [None]]
             place += 1
-    return measures
+    return topics
 
 
-def list_score_topics(questions: Sequence[Question]) -> list[ScoreTopic]:
-    scores = enumerate(list_scores(questions).items())
-    return [ScoreTopic(name, place, own[0]) for place, (name, own) in scores]
+def _follow_question(question: Question, section: str, place: int, code: int | None) -> Topic:
+    choice = None if code is None else question.choices[code]
+    answers = name_yes([choice]) if choice else name_favourable(question.answer_type.favourable)
+    text, name = f"“{question.text}”", choice or answers or "Yes"
+    subject = f"The share of {answers or 'yes'} for {text}"
+    if question.is_list:
+        name, subject = "Applies", f"The share to whom {text} applies"
+        predicate = f"would truthfully say that {text} applies"
+    elif question.hides_answer:
+        predicate = (
+            f"would truthfully {f'choose {answers} for' if answers else 'say yes to'} {text}"
+        )
+    else:
+        predicate = f"chose {answers} for {text}" if answers else f"said yes to {text}"
+    return Topic(
+        key=TopicKey(question.key, choice),
+        title=question.text,
+        section=section,
+        question=question,
+        place=place,
+        code=code,
+        conditions={question.asked_if} - {""},
+        name="Mean" if isinstance(question.answer_type, WholeNumber) else name,
+        subject=subject,
+        predicate=predicate,
+    )
 
 
-def guess_share(share: Share, private: bool, whole: bool) -> float | None:
-    """The one figure to show, if there is one. `whole` says that it is of the whole survey.
-
-    A group's own private estimate is mostly the coins' noise, so only a pooled one is shown.
-    """
-    if not (private and share.interval):
-        return share.estimate
-    guess = share.estimate if whole else getattr(share, "pooled_estimate", None)
-    return None if guess is None else clip(guess, *share.interval)
-
-
-def has_figure(topic: Topic, people: People) -> bool:
-    share = topic.pick(people)
-    return bool(share.interval) or (topic.is_mean and getattr(share, "mean", None) is not None)
+def list_score_topics(questions: Sequence[Question]) -> list[Topic]:
+    topics = []
+    for place, (name, own) in enumerate(list_scores(questions).items()):
+        counted = "favourable" if isinstance(own[0].answer_type, Scale) else "yes"
+        topic = Topic(
+            key=TopicKey(score=name),
+            title=name,
+            section="Scores",
+            question=own[0],
+            place=place,
+            code=None,
+            conditions={question.asked_if for question in own} - {""},
+            name=f"% {counted}",
+            subject=f"The {name} score",
+            predicate=f"of {'true answers' if own[0].hides_answer else 'answers'} are {counted}",
+            opening=f"{name}: ",
+        )
+        topics.append(topic)
+    return topics

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from analytics.disclosure.entry import check_final
 from analytics.models import ReportLink
-from analytics.reports.internal.group_page import list_group_pages
+from analytics.reports.internal.source import list_groups
 from analytics.results.groups.reading import read_groups
 from surveys.accounts.audit import record
 from surveys.ballot_box.counting import count_received
@@ -61,8 +61,8 @@ def list_links(survey: Survey) -> QuerySet[ReportLink]:
 def list_targets(survey: Survey) -> list[Target]:
     """All that can have a link, in the report's order."""
     check_shareable(survey)
-    pages = list_group_pages(read_groups(survey))
-    return [WHOLE_REPORT, *(Target(table.by, group.label) for table, group in pages)]
+    groups = list_groups(read_groups(survey))
+    return [WHOLE_REPORT, *(Target(*group.key) for group in groups if group.has_page)]
 
 
 def make_links(

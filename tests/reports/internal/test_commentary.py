@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from analytics.reports.internal.commentary import read_commentary
+from analytics.reports.internal.whole import read_commentary
 from surveys.accounts.sharing import share_survey
 from tests.helpers import fill
 

@@ -10,8 +10,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from analytics.reports.internal.cover import format_size
 from analytics.reports.internal.group_page import read_group_page
+from analytics.reports.internal.source import format_size
 from analytics.reports.internal.whole import read_report
 from surveys.authoring.editing import start_next_wave
 from surveys.authoring.lifecycle import open_survey
@@ -219,7 +219,7 @@ def test_one_private_question_and_no_groups_make_a_report(owner_client, make_sur
 
 
 def test_a_crowded_heat_map_keeps_its_groups_and_says_what_it_leaves_out(close, monkeypatch):
-    monkeypatch.setattr("analytics.reports.internal.heat_maps.MAX_TILES", 15)
+    monkeypatch.setattr("analytics.reports.internal.whole.MAX_TILES", 15)
     report = read_report(close(LATE | {"choices": ["A", "B", "C"]}, answer(5, 40, 1)), [])
     (heat_map,) = report.heat_maps
     assert (report.crowded, len(heat_map.columns), len(heat_map.rows)) == (True, 2, 8)
