@@ -54,7 +54,7 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 class MethodUse:
     """The questions that one method protects, with their numbers. Its templates describe them."""
 
-    name: str
+    folder: str
     noun: str
     asked: list[tuple[int, Question]] = field(default_factory=list)
 
@@ -162,8 +162,8 @@ def _list_method_uses(survey: Survey) -> list[MethodUse]:
     uses: dict[str, MethodUse] = {}
     for number, question in enumerate(survey.get_questions(), 1):
         if question.has_own_method:
-            name, noun = question.mechanism.name, question.mechanism.noun
-            uses.setdefault(name, MethodUse(name, noun)).asked.append((number, question))
+            folder, noun = f"mechanisms/{question.mechanism.guide}", question.mechanism.noun
+            uses.setdefault(folder, MethodUse(folder, noun)).asked.append((number, question))
     return list(uses.values())
 
 

@@ -41,7 +41,7 @@ class Mechanism(ABC):
     widget: ClassVar[str] = ""
     # The template that words the question, if its own text is only a part of what people read.
     prompt: ClassVar[str] = ""
-    # If it hides answers: the folder in templates/respond/methods/ that teaches it, the sentence
+    # If it hides answers: the folder in templates/mechanisms/ that teaches it, the sentence
     # that says what protects people, and any sentence that says when that fails.
     guide: ClassVar[str] = ""
     protection: ClassVar[str] = ""

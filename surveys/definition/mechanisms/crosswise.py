@@ -26,7 +26,7 @@ class Crosswise(OwnMethod):
     forces_answers = False
     asks_sameness = swaps_answers = True
     badge = _("Private: protected by a second question")
-    guide, prompt = "crosswise", "respond/methods/crosswise/prompt.html"
+    guide, prompt = "crosswise", "mechanisms/crosswise/prompt.html"
     protection = _(
         "You say only whether your answers to two questions are the same. That cannot prove "
         "your sensitive answer, as long as nobody knows your harmless one."

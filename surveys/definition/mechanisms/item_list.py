@@ -22,7 +22,7 @@ class ItemList(Design):
     types = ("count",)
     noun = "a list"
     badge = _("List: you say only how many")
-    guide, prompt = "list", "respond/methods/list/prompt.html"
+    guide, prompt = "list", "mechanisms/list/prompt.html"
     protection = _(
         "You say only how many statements are true for you, never which. But if you choose 0 or "
         "the highest number, that shows your answer to each of them."

@@ -22,7 +22,7 @@ class Unrelated(OwnMethod):
     )
     forces_answers = False
     badge = _("Private: only you know which question you answer")
-    guide, prompt = "unrelated", "respond/methods/unrelated/prompt.html"
+    guide, prompt = "unrelated", "mechanisms/unrelated/prompt.html"
     protection = _(
         "Your “yes” or “no” could be the answer to either of two questions. It proves nothing, as "
         "long as nobody knows your answers to the harmless ones."
