@@ -12,10 +12,11 @@ from analytics.stats.designs.counts import (
 )
 from analytics.stats.lists.regression import fit_list_regression
 from analytics.stats.lists.shares import compare_lists, estimate_list
-from analytics.stats.regression.fitting import Categorical, Numeric, Square, fit_regression
+from analytics.stats.regression.covariates import Categorical, Numeric, Square
+from analytics.stats.regression.fitting import fit_regression
 from analytics.stats.regression.joint import Randomized, fit_joint_regression
 from analytics.stats.results import Table
-from analytics.stats.shares.corrections import estimate_always_no
+from analytics.stats.traits.always_no import estimate_always_no
 from surveys.definition.mechanisms import (
     DIE,
     DIRECT,

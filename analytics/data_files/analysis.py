@@ -26,7 +26,6 @@ from analytics.data_files.model_fits import SQUARED, correct_answers, read_model
 from analytics.data_files.questions import FileQuestion, read_question
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
 from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.choices import ChoiceRows, compare_choices, estimate_row_choices
 from analytics.stats.designs.shares import compare_row_groups
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.shares import compare_list_groups
@@ -36,6 +35,7 @@ from analytics.stats.results import (
     Pair,
     Regression,
 )
+from analytics.stats.shares.choices import ChoiceRows, compare_choices, estimate_row_choices
 from surveys.common.spreadsheets import quote, quote_all
 from surveys.definition.mechanisms import ListDesign, Mechanism
 

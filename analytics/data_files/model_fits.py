@@ -16,7 +16,7 @@ from analytics.stats.regression.covariates import Categorical, Covariate, Numeri
 from analytics.stats.regression.fitting import fit_rows
 from analytics.stats.regression.joint import fit_joint_rows
 from analytics.stats.results import Correction, Regression
-from analytics.stats.shares.corrections import estimate_always_no
+from analytics.stats.traits.always_no import estimate_always_no
 from surveys.common.spreadsheets import TableError, quote
 from surveys.definition.mechanisms import Mechanism
 

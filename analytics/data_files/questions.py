@@ -12,14 +12,14 @@ from analytics.data_files.cells import NO, YES, Cells, fold, list_values
 from analytics.data_files.counts import Headcount, note_gaps, read_chances
 from analytics.data_files.files import DataFile
 from analytics.data_files.lists import ListColumns
-from analytics.stats.designs.choices import ChoiceRows
-from analytics.stats.designs.rows import RandomizedRows, build_rows
 from analytics.stats.designs.shares import estimate_overall_share
-from analytics.stats.designs.two_samples import estimate_two_samples
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.rows import ListRows
 from analytics.stats.lists.shares import estimate_list_share
 from analytics.stats.results import Share
+from analytics.stats.shares.choices import ChoiceRows
+from analytics.stats.shares.rows import RandomizedRows, build_rows
+from analytics.stats.shares.two_samples import estimate_two_samples
 from surveys.common.spreadsheets import TableError, quote
 from surveys.definition.mechanisms import DESIGNS, ChoiceDesign, DesignError, ListDesign, Mechanism
 

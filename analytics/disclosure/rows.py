@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analytics.disclosure.blanking import Codes, Numbers
 from analytics.stats.results import Table
-from analytics.stats.shares.report_patterns import count_patterns
+from analytics.stats.traits.patterns import count_patterns
 from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.analyses.predictors import find_sources, list_used

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 
 from analytics.planning.method_forecasts import MethodChances, list_candidates
-from analytics.stats.comparisons.arm_sizes import (
+from analytics.stats.arm_sizes import (
     AssumedArm,
     find_best_split,
     find_experiment_power,

@@ -22,7 +22,7 @@ from analytics.stats.comparisons.groups import Counted, compare_groups, subtract
 from analytics.stats.comparisons.many import subtract_shares
 from analytics.stats.evidence import adjust_p_values
 from analytics.stats.lists.shares import estimate_list
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult
 from analytics.stats.yes_count import YesCount
 from surveys.definition import mechanisms

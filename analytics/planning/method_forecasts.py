@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from analytics.planning.planner import Assumptions, Forecast, forecast_design
 from analytics.planning.question_designs import state_odds
 from analytics.presentation.wording import format_percent
-from analytics.stats.numerics.rates import to_rate
 from analytics.stats.planning import Asking, PlannedList, find_break_even
+from analytics.stats.rates import to_rate
 from surveys.definition.mechanisms import (
     DIRECT,
     ITEM_LIST,

@@ -9,8 +9,8 @@ import numpy as np
 from analytics.planning.question_designs import find_direct_margin, plan_design
 from analytics.rehearsals.asking import Reach
 from analytics.rehearsals.scenario import Scenario
-from analytics.stats.numerics.rates import find_critical_value
 from analytics.stats.planning import find_widest_margin
+from analytics.stats.rates import find_critical_value
 from surveys.definition.questions import Question
 from surveys.models import Survey
 

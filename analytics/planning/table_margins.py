@@ -14,7 +14,7 @@ from analytics.disclosure.public_tables import UNIT, TableSpec, find_published_o
 from analytics.presentation.wording import is_vague
 from analytics.results.background import read_background
 from analytics.results.overall import read_results
-from analytics.stats.noisy import find_noisy_margin, find_reach
+from analytics.stats.laplace_noise import find_noisy_margin, find_reach
 from surveys.models import Survey
 
 # Advice names an ε that is a multiple of this.

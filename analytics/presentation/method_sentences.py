@@ -4,7 +4,7 @@ from analytics.presentation.result_sentences import pick_interval
 from analytics.presentation.wording import format_percent, format_range, is_vague
 from analytics.results.overall import QuestionResult
 from analytics.stats.evidence import counts_as_evidence
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 
 
 def list_method_notes(result: QuestionResult, final: bool) -> list[str]:

@@ -14,8 +14,8 @@ from analytics.results.scores.figures import list_scores
 from analytics.stats.comparisons.against_the_rest import compare_with_rest, find_noise_of_gap
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE, counts_as_evidence
 from analytics.stats.numerics.binomial import chance_of_at_most
-from analytics.stats.numerics.rates import Interval, clip, find_critical_value, mirror, to_rate
 from analytics.stats.planning import PlannedList, find_error
+from analytics.stats.rates import Interval, clip, find_critical_value, mirror, to_rate
 from analytics.stats.shares.intervals import find_exact_interval
 from analytics.stats.shares.noisy_totals import find_noisy_interval
 from analytics.stats.yes_count import YesCount

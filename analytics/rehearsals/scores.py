@@ -23,7 +23,7 @@ from analytics.rehearsals.precision import POWER, count_tests, expect_counts
 from analytics.rehearsals.scenario import Scenario, assume_share
 from analytics.results.scores.figures import list_scores
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.shares.scores import ScoreCounts
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.definition.questions import Question

@@ -73,8 +73,8 @@ def read_always_no(survey: Survey, key: str, limit: float | None = None) -> Alwa
 
 def _suppose(result: QuestionResult, design: Design, final: bool, limit: float | None) -> AlwaysNo:
     # A web process loads SciPy only once it is needed.
-    from analytics.stats.shares import always_no
-    from analytics.stats.shares.estimation import estimate_share
+    from analytics.stats.shares import disobedience
+    from analytics.stats.shares.counts import estimate_share
 
     yes, n, estimate = result.yes or 0, result.n or 0, result.estimate or 0.0
     interval = (result.interval if final else result.anytime_interval) or []
@@ -94,8 +94,8 @@ def _suppose(result: QuestionResult, design: Design, final: bool, limit: float |
             return AlwaysNoCase(estimates, None, None)
         return AlwaysNoCase(estimates, needed, max(round(needed * among), int(needed > 0)))
 
-    liars = always_no.find_liars_needed(yes / n, design, limit)
-    ignorers = always_no.find_ignorers_needed(yes / n, design, limit)
+    liars = disobedience.find_liars_needed(yes / n, design, limit)
+    ignorers = disobedience.find_ignorers_needed(yes / n, design, limit)
     return AlwaysNo(
         key=result.key,
         final=final,
@@ -104,6 +104,6 @@ def _suppose(result: QuestionResult, design: Design, final: bool, limit: float |
         interval=interval,
         warnings=result.warnings,
         limit=limit,
-        lying=work_out(always_no.allow_for_lying, liars, n * limit),
-        ignoring_coins=work_out(always_no.allow_for_ignoring, ignorers, n),
+        lying=work_out(disobedience.allow_for_lying, liars, n * limit),
+        ignoring_coins=work_out(disobedience.allow_for_ignoring, ignorers, n),
     )

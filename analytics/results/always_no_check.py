@@ -14,7 +14,7 @@ from analytics.disclosure.entry import Disclosure, find_open_sample
 from analytics.models import GroupEstimates, JobState
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.results import TraitShare
-from analytics.stats.shares.report_patterns import FEWEST_TO_CORRECT, MAX_TRAITS
+from analytics.stats.traits.patterns import FEWEST_TO_CORRECT, MAX_TRAITS
 from surveys.definition.questions import Question
 from surveys.models import Survey
 
@@ -68,7 +68,7 @@ def _check(
     disclosure: Disclosure, questions: Sequence[Question], sets: int
 ) -> AlwaysNoCheck | None:
     # Web processes read this module, and load no SciPy.
-    from analytics.stats.shares.corrections import correct_shares, judge_spare_noes
+    from analytics.stats.traits.always_no import correct_shares, judge_spare_noes
 
     keys, designs = [q.key for q in questions], [q.design for q in questions]
     patterns = disclosure.count_patterns(keys)

@@ -7,7 +7,7 @@ from analytics.disclosure.totals import Cell
 from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.results import Estimate
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.shares.counts import estimate_share
 from analytics.stats.shares.random_answers import ASSUMED, allow_for_random_answers
 from surveys.definition.mechanisms import Design
 

@@ -11,15 +11,15 @@ from analytics.disclosure.totals import Cell
 from analytics.results.list_counts import read_list_counts
 from analytics.results.method_checks import check_method
 from analytics.stats.lists.shares import estimate_list_share, estimate_without_test
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult
+from analytics.stats.shares.counts import estimate_count, find_choice_misfit
 from analytics.stats.shares.distributions import (
     estimate_number_mean,
     estimate_scale_mean,
     find_median,
     fit_distribution,
 )
-from analytics.stats.shares.estimation import estimate_count, find_choice_misfit
 from analytics.stats.shares.noisy_totals import estimate_noisy_mean, round_counts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.answer_types import ItemCount, Scale, TickAll, WholeNumber

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from analytics.stats.numerics.rates import find_critical_value, to_rate
+from analytics.stats.rates import find_critical_value, to_rate
 from surveys.definition.mechanisms import Design
 
 # An interval with this margin runs from 0 to 100%, and none can be wider.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Self
 
-from analytics.stats.numerics.rates import Interval
+from analytics.stats.rates import Interval
 
 EXTRAS = ("unrelated_share", "cheaters", "honesty")
 

@@ -9,14 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from analytics.stats.numerics.rates import (
-    Interval,
-    clip,
-    clip_rate,
-    find_critical_value,
-    to_rate,
-    to_share,
-)
+from analytics.stats.rates import Interval, clip, clip_rate, find_critical_value, to_rate, to_share
 from analytics.stats.results import Table
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
@@ -85,7 +78,7 @@ def frame_association(
     the covariance, and the exploration half the standard deviations that it is divided by.
     """
     # Web processes import this module, and must not load SciPy.
-    from analytics.stats.comparisons.associations import estimate_association
+    from analytics.stats.traits.associations import estimate_association
 
     design_b = design_b or design
     explored = estimate_association(exploration, design, design_b=design_b)

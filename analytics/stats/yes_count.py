@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 
 
 class YesCount(NamedTuple):

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.thresholdout import BUDGET, check_finding, frame_difference, frame_share
 from surveys.definition.mechanisms import TWO_COIN
 

@@ -8,7 +8,7 @@ import pytest
 from analytics.experiments.planner import forecast_experiment
 from analytics.stats.comparisons.arms import find_anytime_difference, judge_balance
 from analytics.stats.comparisons.groups import Counted, subtract_groups
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import DIE, DIRECT, THREE_COIN, TWO_COIN
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from analytics.holdouts.checks import end_holdout
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.shares.counts import estimate_share
 from surveys.common.spreadsheets.writing import escape_formula
 from surveys.definition.mechanisms import DESIGNS
 from tests.exports.answered import AWKWARD, LABELS, SPELLED, answer_awkwardly, download, read_csv

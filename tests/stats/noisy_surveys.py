@@ -9,8 +9,8 @@ from analytics.results.groups.standouts import find_standouts
 from analytics.results.question_estimates import estimate_question
 from analytics.stats.comparisons.against_the_rest import compare_with_rest
 from analytics.stats.comparisons.groups import compare_groups
-from analytics.stats.numerics.rates import to_rate
-from analytics.stats.shares.weights import estimate_weighted_share
+from analytics.stats.comparisons.weights import estimate_weighted_share
+from analytics.stats.rates import to_rate
 from analytics.stats.yes_count import YesCount
 from docs.examples.outputs import count, seed_gaussian_noise
 from surveys.definition.answer_types import SKIP

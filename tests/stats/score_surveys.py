@@ -9,7 +9,7 @@ from analytics.results.groups.standouts import find_standouts
 from analytics.results.scores.estimation import prepare_scores
 from analytics.stats.comparisons.against_the_rest import compare_scores
 from analytics.stats.comparisons.many import adjust_in_parts, subtract_shares
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.shares.scores import ScoreCounts, measure_spreads
 from analytics.stats.yes_count import YesCount
 from docs.examples.outputs import count, seed_gaussian_noise

@@ -11,25 +11,26 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit
 
-from analytics.stats.comparisons.associations import estimate_association
 from analytics.stats.comparisons.groups import Counted, compare_groups
-from analytics.stats.comparisons.pairs import build_mixing
 from analytics.stats.comparisons.pooling import pool_shares
 from analytics.stats.comparisons.waves import compare_waves
+from analytics.stats.comparisons.weights import estimate_weighted_share
 from analytics.stats.evidence import adjust_p_values
-from analytics.stats.noisy import estimate_noisy_share
-from analytics.stats.numerics.rates import to_rate
-from analytics.stats.regression.fitting import Categorical, Numeric, fit_regression
+from analytics.stats.laplace_noise import estimate_noisy_share
+from analytics.stats.rates import to_rate
+from analytics.stats.regression.covariates import Categorical, Numeric
+from analytics.stats.regression.fitting import fit_regression
 from analytics.stats.results import Table
 from analytics.stats.shares.distributions import estimate_scale_mean
 from analytics.stats.shares.intervals import find_exact_interval
-from analytics.stats.shares.weights import estimate_weighted_share
 from analytics.stats.thresholdout import (
     check_finding,
     frame_association,
     frame_difference,
     frame_share,
 )
+from analytics.stats.traits.associations import estimate_association
+from analytics.stats.traits.tables import build_mixing
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import THREE_COIN, TWO_COIN
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from scipy.stats import binom
 
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.shares.counts import estimate_share
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.simulations import SHARES, SIMULATIONS, draw_counts, measure_errors, misses
 

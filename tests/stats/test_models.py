@@ -5,9 +5,9 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from analytics.stats.shares import always_no_model, corrections
-from analytics.stats.shares.how_many import estimate_from_patterns
-from analytics.stats.shares.report_patterns import list_patterns, mix_patterns
+from analytics.stats.traits import always_no, always_no_model
+from analytics.stats.traits.how_many import estimate_from_patterns
+from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from tests.stats import model_simulations as simulations
 from twocoin import stats
 from twocoin.stats import DIE, TWO_COIN, Design, Numeric, Randomized, Square
@@ -118,7 +118,7 @@ def test_a_correction_that_cannot_be_made_gives_the_reason_and_no_figures(
 ):
     if reason == "always_no_not_converged":
         monkeypatch.setattr(always_no_model, "MAX_STEPS", 2)
-    found = corrections.correct_shares(np.array(counts, float), [TWO_COIN] * 3)
+    found = always_no.correct_shares(np.array(counts, float), [TWO_COIN] * 3)
     assert (found.warnings, found.always_no) == ((reason,), None)
     assert {each.corrected for each in found.questions} == {None}
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom, dlaplace
 
-from analytics.stats.noisy import estimate_noisy_count, estimate_noisy_share
-from analytics.stats.numerics.rates import to_rate
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
+from analytics.stats.rates import to_rate
+from analytics.stats.shares.counts import estimate_share
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from analytics.results.question_estimates import estimate_question
 from analytics.stats.comparisons.against_the_rest import compare_with_rest
-from analytics.stats.shares.estimation import estimate_count
+from analytics.stats.shares.counts import estimate_count
 from analytics.stats.shares.noisy_totals import find_noisy_interval, round_counts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import DIRECT, TWO_COIN

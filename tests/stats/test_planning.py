@@ -54,7 +54,7 @@ def test_impossible_plans_are_refused(plan, arguments, message):
     [
         (["planning", "messages", "comparisons.many"], {"scipy"}),
         (
-            ["comparisons.groups", "comparisons.associations", "regression.logistic"],
+            ["comparisons.groups", "traits.associations", "regression.logistic"],
             {"scipy.stats", "scipy.optimize"},
         ),
     ],

@@ -64,7 +64,7 @@ class AssociationsKind(AnalysisKind):
         return f"Associations between {spec.name_questions(questions)}"
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.comparisons.associations import estimate_association
+        from analytics.stats.traits.associations import estimate_association
 
         pairs, outcomes = [], work.outcomes
         for (a, b), table in work.disclosure.count_pairs(list(outcomes.values())).items():

@@ -24,7 +24,7 @@ from analytics.presentation.summaries.parts import (
 from analytics.presentation.wording import (
     describe_share,
 )
-from analytics.stats.shares.report_patterns import FEWEST_TO_CORRECT, MAX_TRAITS
+from analytics.stats.traits.patterns import FEWEST_TO_CORRECT, MAX_TRAITS
 from surveys.common.lists import join_words
 from surveys.definition.analyses.spec import MAX_NAMED, Spec, find_questions
 from surveys.definition.questions import PRIVATE, Question
@@ -101,8 +101,8 @@ class HowManyKind(AnalysisKind):
         return [q for q in super().list_outcomes(survey, user) if q.is_private_yes_no]
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.shares.corrections import correct_shares
-        from analytics.stats.shares.how_many import estimate_from_patterns
+        from analytics.stats.traits.always_no import correct_shares
+        from analytics.stats.traits.how_many import estimate_from_patterns
 
         keys, designs = work.spec.questions, [each.design for each in work.outcomes.values()]
         patterns = work.disclosure.count_patterns(keys)

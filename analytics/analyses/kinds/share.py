@@ -27,7 +27,7 @@ class ShareKind(AnalysisKind):
         return survey.state == State.DRAFT and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.shares.estimation import estimate_count
+        from analytics.stats.shares.counts import estimate_count
 
         work.notes["noise"] = work.disclosure.find_noise(work.outcome.question)
         return asdict(estimate_count(work.disclosure.count_overall(work.outcome), work.design))

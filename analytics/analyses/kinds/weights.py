@@ -72,8 +72,8 @@ class WeightsKind(AnalysisKind):
         return f"{spec.name_subject(questions)} weighted by {spec.name_by(questions)} ({shares})"
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.shares.estimation import estimate_count
-        from analytics.stats.shares.weights import estimate_weighted_share
+        from analytics.stats.comparisons.weights import estimate_weighted_share
+        from analytics.stats.shares.counts import estimate_count
 
         table, choices = work.count_groups(), work.survey.get_question(work.spec.by[0]).choices
         counts = {choice: count for (choice,), count in table.groups.items()}

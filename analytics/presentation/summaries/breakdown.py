@@ -24,7 +24,7 @@ from analytics.presentation.wording import (
     format_percent,
     state_breakdown,
 )
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 
 _POOLING = (
     "A small group's own figure is mostly noise, so each best guess leans towards the "

@@ -17,7 +17,7 @@ from analytics.reports.internal.topics import FAVOURABLE, Topic
 from analytics.results.groups.figures import Standout
 from analytics.results.overall import QuestionResult
 from analytics.results.scores.figures import Change, ScoreResult
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult
 
 _SHADE_STEPS = (0.04, 0.1)

@@ -9,7 +9,7 @@ from analytics.disclosure.public_tables import (
     TableSpec,
     find_published_outcome,
 )
-from analytics.stats.noisy import estimate_noisy_count, estimate_noisy_share
+from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
 from surveys.definition.mechanisms import Design
 from surveys.definition.questions import Question
 

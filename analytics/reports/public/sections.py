@@ -10,7 +10,7 @@ from analytics.presentation.charts import SHARES, Axis, Bar, draw_intervals
 from analytics.presentation.wording import format_percent, format_range, is_vague
 from analytics.reports.public.content import PublicReport, PublishedTable
 from analytics.reports.public.rows import Row
-from analytics.stats.noisy import estimate_noisy_share, find_reach
+from analytics.stats.laplace_noise import estimate_noisy_share, find_reach
 from surveys.definition.mechanisms import DESIGNS, Design
 from surveys.definition.outcomes import name_yes
 from surveys.models import Survey

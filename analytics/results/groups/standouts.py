@@ -14,7 +14,7 @@ from analytics.stats.comparisons.many import adjust_in_parts
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.lists.rows import ListRows
 from analytics.stats.lists.shares import MeanGap, estimate_without_test, judge_equal_gaps
-from analytics.stats.shares.estimation import estimate_count
+from analytics.stats.shares.counts import estimate_count
 from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.outcomes import Outcome, needs_yes

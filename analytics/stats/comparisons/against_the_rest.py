@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.special import gammaln, ndtr
 
-from analytics.stats.numerics.rates import clip
+from analytics.stats.rates import clip
 from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
 

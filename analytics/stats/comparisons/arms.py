@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from scipy.special import xlogy
 
-from analytics.stats.numerics.rates import Interval
+from analytics.stats.rates import Interval
 from analytics.stats.results import LikelihoodRatio
 from analytics.stats.significance import judge_gain
 

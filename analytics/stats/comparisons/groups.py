@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analytics.stats.numerics.binomial import log_likelihood
-from analytics.stats.numerics.rates import clip_rate
 from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import clip_rate
 from analytics.stats.results import Breakdown, Difference, FamilyTest, Group
-from analytics.stats.shares.estimation import estimate_count
+from analytics.stats.shares.counts import estimate_count
 from analytics.stats.significance import FEW_REPORTS, judge_gain
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from analytics.stats.evidence import adjust_p_values
-from analytics.stats.numerics.rates import Interval, find_critical_value
+from analytics.stats.rates import Interval, find_critical_value
 
 _Z = find_critical_value(0.95)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from analytics.stats.numerics.binomial import log_likelihood
-from analytics.stats.numerics.rates import clip_rate
+from analytics.stats.rates import clip_rate
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
 

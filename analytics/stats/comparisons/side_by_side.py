@@ -12,7 +12,7 @@ from analytics.stats.lists.rows import build_list_rows, split_codes
 from analytics.stats.lists.shares import estimate_without_test
 from analytics.stats.numerics.binomial import Floats
 from analytics.stats.results import Difference, FamilyTest, Share
-from analytics.stats.shares.estimation import estimate_count
+from analytics.stats.shares.counts import estimate_count
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.stats.comparisons.associations import describe_table, estimate_association
-from analytics.stats.comparisons.pairs import climb_to_table
-from analytics.stats.designs.likelihood import ShareLikelihood, build_likelihood, find_design_effect
-from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.designs.shares import find_row_misfit
+from analytics.stats.likelihood import ShareLikelihood, build_likelihood, find_design_effect
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import check_confidence, to_rate
+from analytics.stats.rates import check_confidence, to_rate
 from analytics.stats.results import Association, Table
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.significance import FEW_REPORTS
+from analytics.stats.traits.associations import describe_table, estimate_association
+from analytics.stats.traits.tables import climb_to_table
 
 # The search for intervals takes time in proportion to the number of different designs.
 MOST_DESIGNS = 100

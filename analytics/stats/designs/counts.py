@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.choices import ChoiceRows, estimate_row_choices
-from analytics.stats.designs.rows import RandomizedRows, build_rows, check_design
 from analytics.stats.designs.shares import compare_row_groups, estimate_overall_share
-from analytics.stats.designs.two_samples import estimate_two_samples
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import check_counts
+from analytics.stats.rates import check_counts
 from analytics.stats.results import Association, Breakdown, ChoiceShares, Share, Table
+from analytics.stats.shares.choices import ChoiceRows, estimate_row_choices
+from analytics.stats.shares.rows import RandomizedRows, build_rows, check_design
+from analytics.stats.shares.two_samples import estimate_two_samples
 from surveys.definition.mechanisms import ChoiceDesign, Mechanism
 
 

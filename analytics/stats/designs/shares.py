@@ -8,13 +8,13 @@ from typing import TypeVar
 import numpy as np
 
 from analytics.stats.comparisons.groups import compare_groups, join_groups
-from analytics.stats.designs.likelihood import build_likelihood, judge_equality
-from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.evidence import counts_as_evidence
-from analytics.stats.numerics.rates import check_confidence, clip, to_rate
+from analytics.stats.likelihood import build_likelihood, judge_equality
+from analytics.stats.rates import check_confidence, clip, to_rate
 from analytics.stats.results import Breakdown, Group, LikelihoodRatio, Share, SplitShare
-from analytics.stats.shares.estimation import estimate_share, find_misfit
+from analytics.stats.shares.counts import estimate_share, find_misfit
 from analytics.stats.shares.intervals import find_effective_interval
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.significance import FEW_REPORTS
 from surveys.definition.mechanisms import DIRECT, Design
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from analytics.stats.lists.rows import ListRows
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import Interval
+from analytics.stats.rates import Interval
 from analytics.stats.regression.covariates import Indices
 from analytics.stats.regression.logistic import TOLERANCE, to_shares
 from analytics.stats.results import Effect, Term

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import comb, logit
 
-from analytics.stats.designs.rows import RandomizedRows, build_rows
 from analytics.stats.lists.least_squares import (
     ListRegressionRows,
     ListSquares,
@@ -23,7 +22,7 @@ from analytics.stats.lists.least_squares import (
 from analytics.stats.lists.rows import ListRows, build_list_rows
 from analytics.stats.lists.shares import MeanGap
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import add_caution, check_confidence, clip, find_critical_value
+from analytics.stats.rates import add_caution, check_confidence, clip, find_critical_value
 from analytics.stats.regression.covariates import Covariate, Indices, Matrix, build_matrix
 from analytics.stats.regression.effects import Fitted
 from analytics.stats.regression.fitting import (
@@ -37,6 +36,7 @@ from analytics.stats.regression.logistic import Fit, RowLikelihood, find_best_fi
 from analytics.stats.regression.stacked import StackedMatrix, evaluate_in_batches
 from analytics.stats.regression.terms import read_terms
 from analytics.stats.results import FamilyTest, ListRegression, Term
+from analytics.stats.shares.rows import RandomizedRows, build_rows
 from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design
 

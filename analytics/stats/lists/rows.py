@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analytics.stats.designs.rows import WeightedRows, check_amounts
 from analytics.stats.numerics.binomial import Floats
+from analytics.stats.shares.rows import WeightedRows, check_amounts
 from surveys.definition.mechanisms import ListDesign
 
 

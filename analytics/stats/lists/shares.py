@@ -13,7 +13,7 @@ from analytics.stats.comparisons.groups import join_groups
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.lists.design_effect import judge_design_effect
 from analytics.stats.lists.rows import ListRows, spread_counts
-from analytics.stats.numerics.rates import Interval, clip, find_critical_value
+from analytics.stats.rates import Interval, clip, find_critical_value
 from analytics.stats.results import (
     Breakdown,
     Difference,

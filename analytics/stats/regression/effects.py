@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.regression.covariates import Block, Indices, Matrix, NumericBlock
 from analytics.stats.regression.logistic import Fit, RowLikelihood, refit_without
 from analytics.stats.results import Effect, FamilyTest, Prediction
 from analytics.stats.shares.intervals import find_effective_interval
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design
 

@@ -6,16 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analytics.stats.designs.likelihood import build_likelihood
-from analytics.stats.designs.rows import RandomizedRows, build_rows
 from analytics.stats.designs.shares import find_row_misfit
+from analytics.stats.likelihood import build_likelihood
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import (
-    add_caution,
-    check_confidence,
-    find_critical_value,
-    to_rate,
-)
+from analytics.stats.rates import add_caution, check_confidence, find_critical_value, to_rate
 from analytics.stats.regression.covariates import (
     Categorical,
     Covariate,
@@ -36,7 +30,8 @@ from analytics.stats.regression.logistic import (
 )
 from analytics.stats.regression.terms import MAX_ERROR, read_terms
 from analytics.stats.results import Regression
-from analytics.stats.shares.estimation import find_standard_error
+from analytics.stats.shares.counts import find_standard_error
+from analytics.stats.shares.rows import RandomizedRows, build_rows
 from surveys.definition.mechanisms import Mechanism
 
 __all__ = ["Categorical", "Numeric", "Square", "fit_regression", "fit_rows"]

@@ -11,11 +11,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analytics.stats.designs.likelihood import build_likelihood, find_chances_of_reports
-from analytics.stats.designs.rows import RandomizedRows, build_rows
 from analytics.stats.designs.shares import find_row_misfit
+from analytics.stats.likelihood import build_likelihood, find_chances_of_reports
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import check_confidence, clip
+from analytics.stats.rates import check_confidence, clip
 from analytics.stats.regression.covariates import (
     Covariate,
     Indices,
@@ -41,6 +40,7 @@ from analytics.stats.regression.logistic import (
 from analytics.stats.regression.stacked import StackedMatrix, evaluate_in_batches
 from analytics.stats.regression.terms import read_terms
 from analytics.stats.results import Effect, JointRegression
+from analytics.stats.shares.rows import RandomizedRows, build_rows
 from surveys.definition.mechanisms import DIRECT, Mechanism
 
 

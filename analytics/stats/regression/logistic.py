@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from analytics.stats.designs.likelihood import find_chances_of_reports
-from analytics.stats.designs.rows import RandomizedRows
+from analytics.stats.likelihood import find_chances_of_reports
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import clip, to_share
+from analytics.stats.rates import clip, to_share
 from analytics.stats.regression.covariates import Indices, Matrix
+from analytics.stats.shares.rows import RandomizedRows
 
 MAX_STEPS = 500
 TOLERANCE = 1e-9

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import stdtrit
 
-from analytics.stats.numerics.rates import Interval, clip, to_share
+from analytics.stats.rates import Interval, clip, to_share
 from surveys.definition.mechanisms import Design
 
 

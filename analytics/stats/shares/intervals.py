@@ -6,15 +6,8 @@ import numpy as np
 from scipy.special import betainc, betaincinv, expit
 
 from analytics.stats.numerics.binomial import Numbers, chance_of_at_most, log_likelihood
-from analytics.stats.numerics.rates import (
-    Interval,
-    clip,
-    clip_rate,
-    mirror,
-    to_rate,
-    to_share_interval,
-)
 from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import Interval, clip, clip_rate, mirror, to_rate, to_share_interval
 from surveys.definition.mechanisms import Design
 
 NODES, NODE_WEIGHTS = np.polynomial.legendre.leggauss(64)

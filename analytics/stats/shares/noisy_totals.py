@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analytics.stats.numerics.rates import (
+from analytics.stats.rates import (
     Interval,
     clip,
     clip_rate,

@@ -15,7 +15,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.stats.numerics.rates import Interval, clip, to_rate, to_share
+from analytics.stats.rates import Interval, clip, to_rate, to_share
 from analytics.stats.shares.noisy_totals import solve_fieller
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from analytics.analyses import requests as analyses
-from analytics.stats.comparisons.associations import estimate_association
 from analytics.stats.results import Table
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.shares.counts import estimate_share
+from analytics.stats.traits.associations import estimate_association
 from surveys.definition.mechanisms import TWO_COIN
 from surveys.models import Member
 from tests.analytics.studies import BY_LEVEL, BY_TEAM, RESPONSES, STUDY, ask, list_all, refuse

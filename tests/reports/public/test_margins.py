@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from analytics.disclosure.public_tables import TableSpec
 from analytics.planning.table_margins import TableForecast
-from analytics.stats.noisy import estimate_noisy_share, find_noisy_margin
+from analytics.stats.laplace_noise import estimate_noisy_share, find_noisy_margin
 from surveys.definition.mechanisms import DESIGNS
 from tests.reports.public.helpers import TABS_BY_TEAM, TEAMS, add_nothing, publish, read_ledger
 

@@ -20,7 +20,7 @@ from analytics.disclosure.public_tables import (
 from analytics.models import NoisyTable
 from analytics.reports.public.rows import estimate_rows
 from analytics.reports.public.sections import compare_rows
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.answer_types import SKIP
 from surveys.definition.mechanisms import TWO_COIN

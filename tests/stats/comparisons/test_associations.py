@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import xlogy
 
-from analytics.stats.comparisons.associations import estimate_association
-from analytics.stats.comparisons.pairs import build_mixing
 from analytics.stats.results import Table
+from analytics.stats.traits.associations import estimate_association
+from analytics.stats.traits.tables import build_mixing
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.choices import ChoiceRows, compare_choices
-from analytics.stats.designs.rows import build_rows
 from analytics.stats.designs.shares import compare_row_groups, estimate_overall_share
+from analytics.stats.shares.choices import ChoiceRows, compare_choices
+from analytics.stats.shares.rows import build_rows
 from tests.stats.simulations import misses, rejects
 from twocoin.stats import (
     TWO_COIN,

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.likelihood import build_likelihood
-from analytics.stats.designs.rows import build_rows
+from analytics.stats.likelihood import build_likelihood
+from analytics.stats.shares.rows import build_rows
 from twocoin import stats
 from twocoin.stats import DIRECT, TWO_COIN, ChoiceDesign, FieldDesign
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from analytics.stats.shares.how_many import estimate_how_many, mix_reports
+from analytics.stats.traits.how_many import estimate_how_many, mix_reports
 from surveys.definition.mechanisms import DESIGNS, DIE, TWO_COIN, Design
 from tests.stats.shares.trait_simulations import measure_always_no, measure_how_many
 from tests.stats.simulations import SHARES

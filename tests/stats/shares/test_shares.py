@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from analytics.stats.shares.estimation import estimate_share
+from analytics.stats.shares.counts import estimate_share
 from analytics.stats.shares.intervals import find_anytime_interval, find_exact_interval
 from surveys.definition.mechanisms import DESIGNS, TWO_COIN
 from tests.stats.checks import ANY_DESIGNS, assert_plain

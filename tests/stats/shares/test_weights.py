@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from analytics.stats.shares.estimation import estimate_share
-from analytics.stats.shares.weights import estimate_weighted_share
+from analytics.stats.comparisons.weights import estimate_weighted_share
+from analytics.stats.shares.counts import estimate_share
 from surveys.definition.mechanisms import TWO_COIN
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analytics.stats.shares.always_no import allow_for_ignoring, allow_for_lying
-from analytics.stats.shares.how_many import estimate_how_many
+from analytics.stats.shares.disobedience import allow_for_ignoring, allow_for_lying
 from analytics.stats.shares.intervals import find_exact_interval
+from analytics.stats.traits.how_many import estimate_how_many
 from surveys.definition.mechanisms import TWO_COIN
 
 

@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from analytics.stats.designs.rows import build_rows
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import add_caution, find_critical_value
+from analytics.stats.rates import add_caution, find_critical_value
 from analytics.stats.results import CorrectedShare, Correction, FamilyTest, TraitShare
-from analytics.stats.shares.always_no_model import AlwaysNoModel, NotConverged
-from analytics.stats.shares.estimation import MISFIT_LEVEL, estimate_share
-from analytics.stats.shares.report_patterns import (
+from analytics.stats.shares.counts import MISFIT_LEVEL, estimate_share
+from analytics.stats.shares.rows import build_rows
+from analytics.stats.significance import judge_gain
+from analytics.stats.traits.always_no_model import AlwaysNoModel, NotConverged
+from analytics.stats.traits.patterns import (
     FEWEST_TO_CORRECT,
     MAX_TRAITS,
     count_patterns,
     mix_patterns,
 )
-from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design, FieldDesign, Mechanism
 
 ANSWERS_PER_TERM = 10

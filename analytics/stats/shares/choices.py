@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from analytics.stats.designs.rows import RandomizedRows, build_rows
 from analytics.stats.designs.shares import estimate_row_share
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import to_rate
+from analytics.stats.rates import to_rate
 from analytics.stats.results import Breakdown, ChoiceResult, ChoiceShares, Group
+from analytics.stats.shares.counts import find_choice_misfit
 from analytics.stats.shares.distributions import fit_distribution
-from analytics.stats.shares.estimation import find_choice_misfit
+from analytics.stats.shares.rows import RandomizedRows, build_rows
 from analytics.stats.significance import FEW_REPORTS, judge_gain
 from surveys.definition.mechanisms import ChoiceDesign
 

@@ -3,15 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from analytics.stats.numerics.rates import (
-    check_confidence,
-    clip,
-    find_critical_value,
-    to_rate,
-    to_share,
-)
+from analytics.stats.rates import check_confidence, clip, find_critical_value, to_rate, to_share
 from analytics.stats.results import Stratum, WeightedShare
-from analytics.stats.shares.estimation import find_misfit, find_standard_error
+from analytics.stats.shares.counts import find_misfit, find_standard_error
 from analytics.stats.shares.intervals import find_effective_interval
 from analytics.stats.yes_count import YesCount
 from surveys.definition.analyses.populations import check_population

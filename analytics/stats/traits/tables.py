@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import xlogy
 
 from analytics.stats.numerics.binomial import Floats, log_likelihood
-from analytics.stats.numerics.rates import Interval, find_critical_value, to_rate
 from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import Interval, find_critical_value, to_rate
 from surveys.definition.mechanisms import Design
 
 # A figure of a table, from the shares who have a, b and both. It must rise with the last.

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from analytics.stats.numerics.rates import (
+from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import (
     Interval,
     check_confidence,
     clip,
@@ -13,7 +14,6 @@ from analytics.stats.numerics.rates import (
     to_share,
     to_share_interval,
 )
-from analytics.stats.numerics.search import find_edge
 from surveys.definition.mechanisms import Design
 
 

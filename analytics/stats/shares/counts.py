@@ -6,13 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from analytics.stats.numerics.binomial import chance_of_at_most
-from analytics.stats.numerics.rates import (
-    check_confidence,
-    check_counts,
-    clip,
-    clip_rate,
-    to_share,
-)
+from analytics.stats.rates import check_confidence, check_counts, clip, clip_rate, to_share
 from analytics.stats.results import Share
 from analytics.stats.shares.intervals import find_anytime_interval, find_exact_interval
 from analytics.stats.shares.noisy_totals import estimate_noisy_total

@@ -4,7 +4,7 @@ Liars have the trait and answer no, and their coins still run. People who ignore
 no whatever the coins say, and are taken to have the trait as often as the others.
 """
 
-from analytics.stats.numerics.rates import to_rate, to_share
+from analytics.stats.rates import to_rate, to_share
 from surveys.definition.mechanisms import Design
 
 

@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analytics.stats.designs.likelihood import EDGE_STEPS, ShareLikelihood, build_likelihood
-from analytics.stats.designs.rows import build_rows
 from analytics.stats.designs.shares import estimate_row_share
+from analytics.stats.likelihood import EDGE_STEPS, ShareLikelihood, build_likelihood
 from analytics.stats.numerics.binomial import Floats, log_likelihood
-from analytics.stats.numerics.rates import Interval, find_critical_value
 from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import Interval, find_critical_value
 from analytics.stats.results import TwoSampleShare
-from analytics.stats.shares.estimation import MISFIT_LEVEL
+from analytics.stats.shares.counts import MISFIT_LEVEL
+from analytics.stats.shares.rows import build_rows
 from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import DIRECT, DesignError, Mechanism
 

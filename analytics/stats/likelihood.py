@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from analytics.stats.designs.rows import RandomizedRows
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import Interval, find_critical_value
 from analytics.stats.numerics.search import find_edge
+from analytics.stats.rates import Interval, find_critical_value
 from analytics.stats.results import FamilyTest
 from analytics.stats.shares.intervals import NEGLIGIBLE_LOG_LIKELIHOOD, NODE_WEIGHTS, NODES
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.significance import judge_gain
 
 _IMPOSSIBLE = 1e-100  # In place of a chance of 0, which has no logarithm.

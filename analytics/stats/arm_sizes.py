@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
 
-from analytics.stats.numerics.rates import find_critical_value
 from analytics.stats.planning import WIDEST_MARGIN, Asking, find_error
+from analytics.stats.rates import find_critical_value
 
 _NORMAL = NormalDist()
 _SMALLEST_PERCENT = 5

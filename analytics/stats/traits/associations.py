@@ -5,18 +5,18 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from analytics.stats.comparisons.pairs import (
+from analytics.stats.numerics.binomial import Floats, Numbers, log_likelihood
+from analytics.stats.rates import Interval, clip, clip_rate
+from analytics.stats.results import Association, ConditionalShare, Table
+from analytics.stats.shares.counts import find_misfit
+from analytics.stats.significance import FEW_REPORTS, judge_gain
+from analytics.stats.traits.tables import (
     build_mixing,
     find_half_widths,
     find_profile_intervals,
     fit_table,
     score_table,
 )
-from analytics.stats.numerics.binomial import Floats, Numbers, log_likelihood
-from analytics.stats.numerics.rates import Interval, clip, clip_rate
-from analytics.stats.results import Association, ConditionalShare, Table
-from analytics.stats.shares.estimation import find_misfit
-from analytics.stats.significance import FEW_REPORTS, judge_gain
 from surveys.definition.mechanisms import Design
 
 

@@ -13,8 +13,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.rates import Interval, clip
-from analytics.stats.shares.report_patterns import list_patterns, mix_patterns
+from analytics.stats.rates import Interval, clip
+from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from surveys.definition.mechanisms import Design
 
 # The best fit often gives some true pattern no chance at all. This keeps its terms finite.

@@ -1,0 +1,1 @@
+"""Several questions together: which traits go together, how many people have, and who says no."""
