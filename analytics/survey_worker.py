@@ -10,15 +10,14 @@ from django.utils import timezone
 from analytics.analyses.requests import start_planned_analyses
 from analytics.analyses.worker import prepare_early_plan
 from analytics.disclosure.closing import store_totals
-from analytics.disclosure.entry import Disclosure
-from analytics.disclosure.live import read_live_counts
+from analytics.disclosure.entry import Disclosure, read_live_counts
 from analytics.disclosure.totals import Cell
 from analytics.experiments.worker import compare_arms
 from analytics.models import Result
-from analytics.results.groups.estimation import run_group_estimates
-from analytics.results.groups.reading import request_groups
+from analytics.results.groups import request_groups
 from analytics.results.question_estimates import estimate_question
-from analytics.results.scores.estimation import estimate_overall, prepare_scores
+from analytics.results.score_estimates import estimate_overall, prepare_scores
+from analytics.results.worker import run_group_estimates
 from surveys.authoring.lifecycle import close_if_due
 from surveys.ballot_box.counting import COUNTED, WAITING, count_ballots
 from surveys.ballot_box.live_counts import find_threshold

@@ -12,7 +12,7 @@ from analytics.holdouts import worker as holdouts
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates, Rehearsal
 from analytics.reports.public import publishing
-from analytics.results.groups.estimation import run_group_estimates
+from analytics.results.worker import run_group_estimates
 from analytics.retention import deleting
 from analytics.retention.mail import mail_warnings
 from surveys.ballot_box.scrubbing.retries import is_scrub_due

@@ -12,9 +12,8 @@ import numpy as np
 from django.test import Client, override_settings
 from django.urls import reverse
 
-from analytics.results.groups.estimation import run_group_estimates
-from analytics.results.groups.figures import count_figures
-from analytics.results.groups.reading import read_groups, request_groups
+from analytics.results.groups import count_figures, read_groups, request_groups
+from analytics.results.worker import run_group_estimates
 from analytics.survey_worker import count_survey, finalize_surveys
 from surveys.authoring.editing import create_survey
 from surveys.authoring.lifecycle import close_survey, open_survey

@@ -8,7 +8,7 @@ from analytics.analyses.worker import list_surveys_without_headlines, run_analys
 from analytics.holdouts.worker import run_check
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates
-from analytics.results.groups.estimation import run_group_estimates
+from analytics.results.worker import run_group_estimates
 from analytics.survey_worker import update_survey
 from surveys.accounts.api_tokens import create_token
 from surveys.authoring.lifecycle import close_survey

@@ -4,16 +4,20 @@ from dataclasses import dataclass
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from analytics.presentation.always_no_cases import summarize_always_no
-from analytics.presentation.always_no_notes import CorrectedNote, describe_alarm, describe_corrected
+from analytics.presentation.always_no import (
+    CorrectedNote,
+    describe_alarm,
+    describe_corrected,
+    summarize_always_no,
+)
 from analytics.presentation.cards import Card, explain_wait, make_cards, warn_of_repeats
 from analytics.presentation.overview import Line, outline_question, outline_score, write_verdict
 from analytics.presentation.summaries.always_no import ASSUMPTION, WHOSE_SHARE
 from analytics.presentation.wording import describe_share
 from analytics.results.always_no import read_always_no
 from analytics.results.always_no_check import AlwaysNoCheck, read_checks
-from analytics.results.background import BackgroundResult, read_background
 from analytics.results.overall import Results, read_results
+from analytics.results.owners import BackgroundResult, read_background
 from surveys.admin.pages import render_page, survey_page
 from surveys.authoring.plans import list_planned_shares
 from surveys.definition.questions import Question

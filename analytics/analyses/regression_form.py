@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from analytics.analyses.forms import SpecForm, list_choices
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from surveys.definition.analyses.predictors import SQUARED, list_levels
 from surveys.definition.answer_types import Scale, WholeNumber
 from surveys.definition.questions import MAX_BACKGROUND, Question

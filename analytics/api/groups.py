@@ -4,9 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from analytics.results.groups.changes import add_group_changes, list_earlier_waves
-from analytics.results.groups.figures import GroupResults
-from analytics.results.groups.reading import read_groups
+from analytics.results.changes import add_group_changes, list_earlier_waves
+from analytics.results.groups import GroupResults, read_groups
 from surveys.api.base import OwnerView
 
 

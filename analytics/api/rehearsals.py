@@ -19,9 +19,9 @@ from analytics.rehearsals import (
 )
 from analytics.rehearsals.figures import Outlook, RehearsalVerdict, Remedy
 from analytics.rehearsals.scenario import DEFAULT_SHARE, MAX_RESPONSES, Scenario
-from analytics.results.groups.figures import GroupResults
+from analytics.results.groups import GroupResults
 from analytics.results.overall import QuestionResult
-from analytics.results.scores.figures import ScoreResult
+from analytics.results.scores import ScoreResult
 from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
 from surveys.definition.mechanisms.plain import MAX_GROUPS

@@ -7,9 +7,9 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.api.planning import FractionField
 from analytics.results.always_no import AlwaysNo, read_always_no
-from analytics.results.groups.changes import add_score_changes, list_earlier_waves
+from analytics.results.changes import add_score_changes, list_earlier_waves
 from analytics.results.overall import read_results
-from analytics.results.whole import OwnersResults
+from analytics.results.owners import OwnersResults
 from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
 

@@ -6,6 +6,7 @@ stored. So a crash loses no answer, and nobody ever sees a second draw.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from numpy.random import default_rng
@@ -13,7 +14,6 @@ from numpy.random import default_rng
 from analytics.disclosure import noise
 from analytics.disclosure.blanking import hide_small_groups
 from analytics.disclosure.counting import count_totals
-from analytics.disclosure.crosswise_halves import count_halves
 from analytics.disclosure.halves import restore_backgrounds, split_patterns
 from analytics.disclosure.totals import Cell, Totals
 from analytics.models import StoredTables
@@ -21,6 +21,7 @@ from analytics.models.holdout import Holdout
 from analytics.stats.thresholdout import BUDGET
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.answer_types import SKIP
+from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.policies import EveryRow
 from surveys.locks import survey_transaction
 from surveys.models import State, Survey
@@ -111,3 +112,18 @@ def delete_rows(survey: Survey) -> bool:
     whole = Tally.objects.filter(survey=survey, patterns_deleted=False)
     stored = whole.filter(survey__in=StoredTables.objects.values("survey"))
     return bool(stored.update(patterns=nothing, releases={}, patterns_deleted=True))
+
+
+def count_halves(
+    totals: Totals, responses: Patterns, layout: BallotLayout, min_group: int
+) -> Totals:
+    """These counts are exact, so each half must mix the reports of `min_group` people."""
+    overall = dict(totals.overall)
+    for question in layout.questions:
+        if not (question.private and question.has_halves and (cell := overall.get(question.key))):
+            continue
+        second = responses.counts * (responses.codes[:, layout.get_half_column(question.key)] == 1)
+        yes = int(second @ (responses.codes[:, layout.get_column(question.key)] == 1))
+        if min_group <= (n := int(second.sum())) <= cell.n - min_group:
+            overall[question.key] = cell._replace(second_half=(yes, n))
+    return replace(totals, overall=overall)

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.disclosure.asked import count_asked
 from analytics.disclosure.blanking import Codes, Numbers, list_blanked_questions
 from analytics.disclosure.noise import AddNoise, find_sigma
 from analytics.disclosure.totals import Cell, GroupTotals, Totals
@@ -299,3 +298,8 @@ def _make_cells(question: Question, table: Counts, sigma: float, two_sided: bool
     n, counts = table[:, 0].sum(axis=1), table[:, :, 1] if only_yes else table[:, 0]
     n, counts = (each.round(3) if sigma else each.round().astype(int) for each in (n, counts))
     return [Cell(*cell, sigma) for cell in zip(n.tolist(), counts.tolist(), strict=True)]
+
+
+def count_asked(responses: Patterns, layout: BallotLayout, key: str) -> Numbers:
+    """For each pattern, its people if they were shown the question, and otherwise 0."""
+    return np.where(layout.find_shown(layout.gates.get(key), responses.codes), responses.counts, 0)

@@ -17,6 +17,7 @@ from analytics.models import Analysis, Sample, StoredTables
 from analytics.models.holdout import Holdout
 from analytics.stats.results import Table
 from analytics.stats.yes_count import YesCount
+from surveys.ballot_box.live_counts import Release
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.analyses.predictors import list_used
 from surveys.definition.answer_types import TickAll
@@ -235,3 +236,11 @@ def _combines_ticks(outcome: Outcome) -> bool:
 
 def _holdout_ended() -> Refused:
     return Refused("holdout_ended", "The holdout ended first. Ask again, to use everyone.")
+
+
+def read_live_counts(survey: Survey) -> tuple[int, dict[str, Cell]]:
+    """The responses counted so far, and the counts of each question that has enough answers."""
+    counted, releases = Tally.objects.values_list("counted", "releases").get(survey=survey)
+    questions = survey.get_questions().live if survey.results == Survey.Results.LIVE else ()
+    shown = {q.key: Release.from_json(releases.get(q.key, {})).shown for q in questions}
+    return counted, {key: Cell(*counts) for key, counts in shown.items() if counts.n}

@@ -8,7 +8,7 @@ from typing import ClassVar
 from msgspec import convert
 
 from analytics.models import StoredComparison
-from analytics.results.groups.reading import WAIT_SECONDS
+from analytics.results.groups import WAIT_SECONDS
 from analytics.results.overall import Results, read_results
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.results import Estimate

@@ -23,14 +23,14 @@ from analytics.exports.results import (
 from analytics.exports.rows import Rows, read_rows, stream_csv, stream_json, write_rows_workbook
 from analytics.exports.scores import tabulate_scores
 from analytics.reports.internal.source import ReportSource, read_source
-from analytics.results.groups.changes import (
+from analytics.results.changes import (
     add_group_changes,
     add_score_changes,
     list_earlier_waves,
 )
-from analytics.results.groups.reading import read_groups
+from analytics.results.groups import read_groups
 from analytics.results.overall import Results, read_results
-from analytics.results.whole import OwnersResults
+from analytics.results.owners import OwnersResults
 from surveys.accounts.audit import record
 from surveys.common.downloads import send_file, stream_file
 from surveys.common.spreadsheets.writing import Cell, write_csv

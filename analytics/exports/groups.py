@@ -15,7 +15,7 @@ from analytics.presentation.noise_sentences import state_margins_by_size, state_
 from analytics.reports.internal.figures import TopicFigure
 from analytics.reports.internal.findings import state_changes, state_standouts
 from analytics.reports.internal.source import ReportSource
-from analytics.results.groups.figures import GroupTable
+from analytics.results.groups import GroupTable
 from analytics.stats.results import ChoiceResult
 from surveys.common.spreadsheets.writing import Cell, Rows, write_xlsx
 from surveys.definition.outcomes import name_yes

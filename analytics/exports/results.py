@@ -14,8 +14,8 @@ from analytics.planning.question_designs import (
 )
 from analytics.presentation.cards import Card, explain_wait, make_cards, warn_of_repeats
 from analytics.presentation.charts import explain_missing_dots
-from analytics.results.background import BackgroundResult, read_background
 from analytics.results.overall import QuestionResult, Results
+from analytics.results.owners import BackgroundResult, read_background
 from analytics.stats.results import ChoiceResult
 from surveys.common.lists import join_words
 from surveys.common.spreadsheets.writing import Cell, Rows, write_xlsx

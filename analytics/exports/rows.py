@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from analytics.disclosure.asked import count_asked
+from analytics.disclosure.counting import count_asked
 from analytics.disclosure.entry import Disclosure, find_open_sample
 from analytics.disclosure.rows import BlankedRows
 from analytics.exports.columns import (
@@ -19,7 +19,7 @@ from analytics.exports.columns import (
 from analytics.exports.results import describe_survey
 from analytics.jobs import retry_if_failed
 from analytics.models import Sample
-from analytics.results.groups.reading import count_rows, request_groups
+from analytics.results.groups import count_rows, request_groups
 from analytics.results.overall import DesignResult, describe_design
 from surveys.ballot_box.patterns import Patterns
 from surveys.common.spreadsheets.writing import Cell, write_xlsx

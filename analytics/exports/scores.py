@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from analytics.results.groups.figures import GroupResults, Standout
-from analytics.results.scores.figures import Change, ScoreResult
+from analytics.results.groups import GroupResults, Standout
+from analytics.results.scores import Change, ScoreResult
 from surveys.common.spreadsheets.writing import Cell
 
 CHANGE_COLUMNS = ("change", "change_low", "change_high", "change_clear")

@@ -8,7 +8,7 @@ from analytics.disclosure.holdout import erase_halves, read_holdout
 from analytics.holdouts.findings import Finding, check_unseen
 from analytics.jobs import retry_if_failed
 from analytics.models import Check, JobState
-from analytics.results.groups.reading import request_groups
+from analytics.results.groups import request_groups
 from surveys.accounts.audit import record
 from surveys.errors import Refused
 from surveys.locks import change_survey

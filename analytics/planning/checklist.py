@@ -29,7 +29,7 @@ from analytics.planning.question_designs import (
 from analytics.presentation.noise_sentences import state_margins_by_size
 from analytics.presentation.wording import format_points
 from analytics.rehearsals import find_verdict
-from analytics.results.groups.figures import MAX_FIGURES, count_figures
+from analytics.results.groups import MAX_FIGURES, count_figures
 from analytics.retention.periods import name_period
 from analytics.stats.planning import find_sample_size, find_widest_share
 from surveys.authoring.overlaps import warn_of_overlaps

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import groupby
 
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from surveys.authoring.waves import mean_the_same, pair_questions
 from surveys.common.lists import join_first, join_words
 from surveys.definition.questions import Question

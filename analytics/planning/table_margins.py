@@ -12,8 +12,8 @@ from statistics import median_low
 
 from analytics.disclosure.public_tables import UNIT, TableSpec, find_published_outcome, find_scale
 from analytics.presentation.wording import is_vague
-from analytics.results.background import read_background
 from analytics.results.overall import read_results
+from analytics.results.owners import read_background
 from analytics.stats.laplace_noise import find_noisy_margin, find_reach
 from surveys.models import Survey
 

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from analytics.presentation.charts import Bar, draw_intervals, explain_missing_dots
-from analytics.presentation.method_sentences import list_method_notes
 from analytics.presentation.noise_sentences import FROM_RANGES, state_added_margin, state_noise
-from analytics.presentation.result_sentences import pick_interval, state_basis, state_result
+from analytics.presentation.result_sentences import (
+    list_method_notes,
+    pick_interval,
+    state_basis,
+    state_result,
+)
 from analytics.presentation.summaries.lists import ListFigures
 from analytics.presentation.wording import format_guess, format_percent, format_range, is_vague
 from analytics.results.overall import QuestionResult, Results

@@ -7,7 +7,7 @@ from analytics.presentation.cards import Card
 from analytics.presentation.charts import Bar, draw_bare_bar
 from analytics.presentation.result_sentences import find_words
 from analytics.presentation.wording import format_percent, format_range, is_vague
-from analytics.results.scores.figures import ScoreResult
+from analytics.results.scores import ScoreResult
 from surveys.definition.questions import PRIVATE
 
 # For each direction: its CSS class, and the verdict's labels for its highest and lowest share.

@@ -22,9 +22,9 @@ from analytics.rehearsals.scenario import (
     check_headcounts,
 )
 from analytics.rehearsals.workload import MAX_SECONDS_IN_REQUEST, check_workload, estimate_workload
-from analytics.results.groups.figures import GroupResults
+from analytics.results.groups import GroupResults
 from analytics.results.overall import QuestionResult
-from analytics.results.scores.figures import ScoreResult, list_scores, read_scores
+from analytics.results.scores import ScoreResult, list_scores, read_scores
 from surveys.authoring.editing import check_edit, revises
 from surveys.errors import Refused
 from surveys.locks import change_survey, reload_survey

@@ -10,7 +10,7 @@ import numpy as np
 
 from analytics.rehearsals.group_sizes import GroupSizes
 from analytics.rehearsals.scenario import SKIP_RATES, Scenario, choose_yes
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from analytics.stats.comparisons.against_the_rest import compare_with_rest, find_noise_of_gap
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE, counts_as_evidence
 from analytics.stats.numerics.binomial import chance_of_at_most

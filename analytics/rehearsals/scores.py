@@ -21,7 +21,7 @@ from analytics.rehearsals.figures import (
 from analytics.rehearsals.group_sizes import GroupSizes
 from analytics.rehearsals.precision import POWER, count_tests, expect_counts
 from analytics.rehearsals.scenario import Scenario, assume_share
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE
 from analytics.stats.rates import to_rate
 from analytics.stats.shares.scores import ScoreCounts

@@ -16,9 +16,9 @@ from analytics.rehearsals.remedies import Baseline, list_remedies
 from analytics.rehearsals.scenario import Scenario
 from analytics.rehearsals.sentences import describe_table, state_problem, state_verdict
 from analytics.rehearsals.workload import check_workload
-from analytics.results.groups.estimation import estimate_groups
 from analytics.results.question_estimates import estimate_question
-from analytics.results.scores.estimation import estimate_overall, prepare_scores
+from analytics.results.score_estimates import estimate_overall, prepare_scores
+from analytics.results.worker import estimate_groups
 from surveys.ballot_box.patterns import Patterns
 from surveys.models import Survey
 

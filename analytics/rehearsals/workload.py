@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from analytics.rehearsals.asking import keep_routing
 from analytics.rehearsals.scenario import Scenario, list_examples, list_special_questions
-from analytics.results.groups.figures import count_figures
+from analytics.results.groups import count_figures
 from surveys.definition.policies import EveryRow
 from surveys.errors import Refused
 from surveys.models import Survey

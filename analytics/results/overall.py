@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from django.http import Http404
 
-from analytics.results.scores.figures import ScoreResult, list_scores, read_scores
+from analytics.results.scores import ScoreResult, list_scores, read_scores
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.results import (
     ChoiceResult,

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 
 from analytics.disclosure.totals import Cell
-from analytics.results.list_counts import read_list_counts
-from analytics.results.method_checks import check_method
+from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.evidence import counts_as_evidence
+from analytics.stats.lists.rows import ListRows, spread_counts
 from analytics.stats.lists.shares import estimate_list_share, estimate_without_test
 from analytics.stats.rates import clip
-from analytics.stats.results import ChoiceResult
-from analytics.stats.shares.counts import estimate_count, find_choice_misfit
+from analytics.stats.results import ChoiceResult, Estimate
+from analytics.stats.shares.counts import estimate_count, estimate_share, find_choice_misfit
 from analytics.stats.shares.distributions import (
     estimate_number_mean,
     estimate_scale_mean,
@@ -21,6 +22,7 @@ from analytics.stats.shares.distributions import (
     fit_distribution,
 )
 from analytics.stats.shares.noisy_totals import estimate_noisy_mean, round_counts
+from analytics.stats.shares.random_answers import ASSUMED, allow_for_random_answers
 from analytics.stats.yes_count import YesCount
 from surveys.definition.answer_types import ItemCount, Scale, TickAll, WholeNumber
 from surveys.definition.mechanisms import DIRECT, Design
@@ -140,3 +142,27 @@ def _estimate_from_ranges(numbers: WholeNumber, counts: Sequence[float], noise: 
         ],
         "median": float(first + min(math.floor(into * width), width - 1)),
     }
+
+
+def check_method(design: Design, cell: Cell, warnings: tuple[str, ...]) -> dict[str, Any]:
+    """Return more fields of a `QuestionResult`. A private question's overall counts are exact."""
+    yes, n = int(cell.counts[0] or 0), int(cell.n)
+    figures: dict[str, Any] = {"if_random": [_suppose(yes, n, design, each) for each in ASSUMED]}
+    if cell.second_half:
+        second_yes, second_n = cell.second_half
+        halves = {"0": (yes - second_yes, n - second_n), "1": (second_yes, second_n)}
+        if fit := compare_groups(halves, design).test:
+            disagree = ["halves_disagree"] * counts_as_evidence(fit.p_value)
+            figures |= {"fit": asdict(fit), "warnings": [*warnings, *disagree]}
+    return figures
+
+
+def _suppose(yes: int, n: int, design: Design, people: float) -> dict[str, Any]:
+    share = estimate_share(yes, n, allow_for_random_answers(design, people))
+    return {"random": people, **{each.name: getattr(share, each.name) for each in fields(Estimate)}}
+
+
+def read_list_counts(question: Question, counts: Sequence[float | None] | None) -> ListRows:
+    """`counts` has the people who gave each of the question's codes, or is None for nobody."""
+    people = np.zeros(question.answer_type.counted) if counts is None else np.array(counts, float)
+    return spread_counts(*np.split(people, [len(question.items) + 1]))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from analytics.disclosure.closing import delete_rows, store_totals
 from analytics.disclosure.holdout import erase_halves
 from analytics.models import Analysis, Check, JobState, NoisyTable
-from analytics.results.groups.reading import request_groups
+from analytics.results.groups import request_groups
 from analytics.retention.periods import filter_ending, name_period
 from surveys.accounts.audit import record
 from surveys.ballot_box.scrubbing import scrub_after_expiry

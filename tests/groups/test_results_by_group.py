@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from analytics.holdouts.checks import end_holdout
 from analytics.presentation.wording import format_guess
-from analytics.results.groups.estimation import estimate_groups
+from analytics.results.worker import estimate_groups
 from surveys.accounts.sharing import share_survey
 from surveys.authoring.editing import start_next_wave
 from surveys.authoring.lifecycle import open_survey
@@ -155,13 +155,11 @@ def test_a_table_that_blanking_has_touched_is_whole_and_noisy(api, make_survey):
 def test_the_page_waits_for_the_worker_and_the_figures_are_computed_once(
     api, owner, owner_client, make_survey, monkeypatch
 ):
-    monkeypatch.setattr("analytics.results.groups.reading.WAIT_SECONDS", 0)  # No worker runs.
+    monkeypatch.setattr("analytics.results.groups.WAIT_SECONDS", 0)  # No worker runs.
     survey = fill(make_survey(holdout=True), [({"tabs": 0, "team": t}, 20) for t in range(3)])
     end_holdout(survey, owner)
 
-    with patch(
-        "analytics.results.groups.estimation.estimate_groups", wraps=estimate_groups
-    ) as estimate:
+    with patch("analytics.results.worker.estimate_groups", wraps=estimate_groups) as estimate:
         assert 'id="groups" data-live' in read_page(owner_client, survey)
         assert read_groups(api, survey)["error"] == "not_ready"
         assert estimate.call_count == 0
@@ -290,7 +288,7 @@ def test_owners_text_stays_text_on_the_page_and_in_the_workbook(api, owner_clien
 
 
 def test_more_figures_than_a_page_can_hold_are_refused_with_advice(api, survey, monkeypatch):
-    monkeypatch.setattr("analytics.results.groups.figures.MAX_FIGURES", 3)
+    monkeypatch.setattr("analytics.results.groups.MAX_FIGURES", 3)
     fill(survey, [({"tabs": 0, "team": team}, 10) for team in range(3)])
     assert "makes 6 figures" in read_groups(api, survey)["detail"]
 

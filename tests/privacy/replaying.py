@@ -12,7 +12,7 @@ from analytics.models import (
     StoredTables,
 )
 from analytics.models.holdout import Holdout
-from analytics.results.groups.reading import request_groups
+from analytics.results.groups import request_groups
 from analytics.survey_worker import store_results
 from docs.examples.outputs import seed_gaussian_noise
 from surveys.models.tally import Tally

@@ -6,7 +6,7 @@ from django.db.models import F
 
 from analytics.jobs import list_due_jobs
 from analytics.models import GroupEstimates
-from analytics.results.groups.estimation import run_group_estimates
+from analytics.results.worker import run_group_estimates
 from analytics.retention.deleting import delete_responses, list_expired_surveys
 from analytics.survey_worker import finalize_surveys
 from surveys.models import Survey

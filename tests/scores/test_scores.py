@@ -8,7 +8,7 @@ import pytest
 from analytics.disclosure.closing import delete_rows
 from analytics.holdouts.checks import end_holdout
 from analytics.models import GroupEstimates
-from analytics.results.scores import estimation
+from analytics.results import score_estimates
 from analytics.survey_worker import update_survey
 from tests.helpers import cast, run_jobs
 from tests.scores.staff import (
@@ -93,9 +93,9 @@ def test_only_rows_that_owners_get_shape_an_interval(api, make_survey, policy, u
 
 
 def test_while_a_holdout_lasts_no_score_reads_the_held_rows(api, owner, make_survey, monkeypatch):
-    seen, read_rows = [], estimation._read_rows
+    seen, read_rows = [], score_estimates._read_rows
     monkeypatch.setattr(
-        estimation,
+        score_estimates,
         "_read_rows",
         lambda score, rows: seen.append(rows.patterns.total) or read_rows(score, rows),
     )

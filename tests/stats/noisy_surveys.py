@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from analytics.disclosure.counting import count_totals
-from analytics.results.groups.standouts import find_standouts
 from analytics.results.question_estimates import estimate_question
+from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.against_the_rest import compare_with_rest
 from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.comparisons.weights import estimate_weighted_share

@@ -5,8 +5,8 @@ from statistics import NormalDist
 import numpy as np
 
 from analytics.disclosure.counting import count_totals
-from analytics.results.groups.standouts import find_standouts
-from analytics.results.scores.estimation import prepare_scores
+from analytics.results.score_estimates import prepare_scores
+from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.against_the_rest import compare_scores
 from analytics.stats.comparisons.many import adjust_in_parts, subtract_shares
 from analytics.stats.rates import to_rate

@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 import analytics.models
-from analytics.disclosure.entry import Disclosure
+from analytics.disclosure.entry import Disclosure, read_live_counts
 from analytics.disclosure.ledger import pay_for_tables
-from analytics.disclosure.live import read_live_counts
 from analytics.disclosure.public_tables import TableSpec
 from analytics.disclosure.totals import Cell
 from analytics.holdouts.checks import end_holdout

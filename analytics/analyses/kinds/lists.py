@@ -90,7 +90,7 @@ class ListWeightsKind(WeightsKind):
 
 
 def _read_rows(outcome: Outcome, counts: Sequence[float | None] | None) -> "ListRows":
-    from analytics.results.list_counts import read_list_counts
+    from analytics.results.question_estimates import read_list_counts
 
     return read_list_counts(outcome.question, counts)
 

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from analytics.models.commentary import MAX_COMMENTARY
+from analytics.models.reports import MAX_COMMENTARY
 from analytics.reports.internal.group_page import read_group_page
 from analytics.reports.internal.whole import (
     name_version,
@@ -13,8 +13,8 @@ from analytics.reports.internal.whole import (
     read_report,
     save_commentary,
 )
-from analytics.results.groups.changes import list_earlier_waves
-from analytics.results.groups.reading import are_groups_ready
+from analytics.results.changes import list_earlier_waves
+from analytics.results.groups import are_groups_ready
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.errors import Refused
 from surveys.models import Survey

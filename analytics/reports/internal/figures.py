@@ -14,9 +14,9 @@ from analytics.presentation.wording import (
 )
 from analytics.reports.internal.source import ReportGroup, ReportSource
 from analytics.reports.internal.topics import FAVOURABLE, Topic
-from analytics.results.groups.figures import Standout
+from analytics.results.groups import Standout
 from analytics.results.overall import QuestionResult
-from analytics.results.scores.figures import Change, ScoreResult
+from analytics.results.scores import Change, ScoreResult
 from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult
 

@@ -13,7 +13,7 @@ from analytics.reports.internal.source import (
     name_table,
 )
 from analytics.reports.internal.topics import Topic
-from analytics.results.groups.figures import GroupTable
+from analytics.results.groups import GroupTable
 from surveys.definition.outcomes import name_yes
 
 MAX_COLUMNS = 8  # So that a table fits a sheet of paper.

@@ -11,16 +11,15 @@ from analytics.reports.internal.topics import (
     list_question_topics,
     list_score_topics,
 )
-from analytics.results.groups.changes import (
+from analytics.results.changes import (
     ShareKey,
     add_group_changes,
     add_score_changes,
     compare_with_wave,
 )
-from analytics.results.groups.figures import GroupResult, GroupResults, GroupTable, Standout
-from analytics.results.groups.reading import read_groups
+from analytics.results.groups import GroupResult, GroupResults, GroupTable, Standout, read_groups
 from analytics.results.overall import QuestionResult, read_results
-from analytics.results.scores.figures import Change, ScoreResult
+from analytics.results.scores import Change, ScoreResult
 from surveys.definition.questions import Question
 from surveys.models import Survey
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from surveys.definition.answer_types import Scale, WholeNumber
 from surveys.definition.outcomes import name_favourable, name_yes, needs_yes
 from surveys.definition.questions import Question

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from analytics.reports.links import managing as links
 from analytics.reports.links.managing import WHOLE_REPORT, Target, write_sheet
 from analytics.reports.public.publishing import read_publication
-from analytics.results.groups.reading import are_groups_ready
+from analytics.results.groups import are_groups_ready
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.common.downloads import send_file
 from surveys.common.links import warn_of_link

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from analytics.disclosure.entry import check_final
 from analytics.models import ReportLink
 from analytics.reports.internal.source import list_groups
-from analytics.results.groups.reading import read_groups
+from analytics.results.groups import read_groups
 from surveys.accounts.audit import record
 from surveys.ballot_box.counting import count_received
 from surveys.common.spreadsheets.writing import write_csv, write_xlsx

@@ -7,7 +7,7 @@ mechanisms list their types.
 """
 
 from surveys.definition.answer_types.base import AnswerType
-from surveys.definition.answer_types.choices import OneChoice, Scale, YesNo, find_points
+from surveys.definition.answer_types.choices import OneChoice, Sameness, Scale, YesNo, find_points
 from surveys.definition.answer_types.codes import (
     NOT_APPLICABLE,
     NOT_APPLICABLE_CODE,
@@ -16,7 +16,6 @@ from surveys.definition.answer_types.codes import (
 )
 from surveys.definition.answer_types.item_count import ItemCount
 from surveys.definition.answer_types.numbers import WholeNumber
-from surveys.definition.answer_types.sameness import Sameness
 from surveys.definition.answer_types.ticks import TickAll
 
 _ALL: list[type[AnswerType]] = [YesNo, OneChoice, Scale, WholeNumber, TickAll]

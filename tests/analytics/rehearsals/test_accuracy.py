@@ -10,8 +10,8 @@ import pytest
 from analytics.disclosure.counting import count_totals
 from analytics.rehearsals.scenario import Scenario
 from analytics.rehearsals.simulation import rehearse
-from analytics.results.groups.reading import read_groups
-from analytics.results.groups.standouts import find_standouts
+from analytics.results.groups import read_groups
+from analytics.results.standouts import find_standouts
 from surveys.ballot_box.patterns import Patterns
 from surveys.models import Survey
 from tests.analytics.rehearsals.staff import HEADCOUNTS, STAFF, invent_responses

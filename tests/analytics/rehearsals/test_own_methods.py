@@ -9,7 +9,7 @@ import pytest
 from analytics.rehearsals.people import simulate_codes
 from analytics.rehearsals.scenario import Scenario
 from analytics.rehearsals.simulation import rehearse
-from analytics.results.groups.reading import read_groups
+from analytics.results.groups import read_groups
 from analytics.results.overall import read_results
 from surveys.models import Survey
 from tests.analytics.planning.own_methods import EVERYTHING, ROUTED, SITE

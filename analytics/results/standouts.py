@@ -6,9 +6,9 @@ from functools import reduce
 from typing import Any, Self, TypeVar
 
 from analytics.disclosure.totals import GroupTotals, Totals
-from analytics.results.groups.figures import Standout
-from analytics.results.list_counts import read_list_counts
-from analytics.results.scores.estimation import Score
+from analytics.results.groups import Standout
+from analytics.results.question_estimates import read_list_counts
+from analytics.results.score_estimates import Score
 from analytics.stats.comparisons.against_the_rest import compare_scores, compare_with_rest
 from analytics.stats.comparisons.many import adjust_in_parts
 from analytics.stats.evidence import counts_as_evidence

@@ -9,7 +9,7 @@ import numpy as np
 from analytics.disclosure.entry import Disclosure
 from analytics.disclosure.rows import BlankedRows
 from analytics.disclosure.totals import Cell, GroupTotals
-from analytics.results.scores.figures import list_scores
+from analytics.results.scores import list_scores
 from analytics.stats.shares.scores import ScoreCounts, measure_spreads
 from surveys.definition.outcomes import Outcome
 from surveys.definition.questions import Question

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.contrib.auth.models import User
 
-from analytics.results.groups.figures import GroupResult, GroupResults
-from analytics.results.groups.reading import read_stored_groups
+from analytics.results.groups import GroupResult, GroupResults, read_stored_groups
 from analytics.results.overall import Results, read_results
-from analytics.results.scores.figures import Change, ScoreResult, TrendPoint, list_scores
+from analytics.results.scores import Change, ScoreResult, TrendPoint, list_scores
 from analytics.stats.comparisons.many import adjust_in_parts, subtract_shares
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.results import Estimate

@@ -1,8 +1,11 @@
-"""Who answered a final survey: the sizes of the groups in its tables."""
+"""What only owners see of the overall results: who answered, and the check for always saying no."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
 
 from analytics.disclosure.entry import Disclosure
+from analytics.results.always_no_check import AlwaysNoCheck, read_checks
+from analytics.results.overall import Results
 from surveys.models import Survey
 
 
@@ -51,3 +54,15 @@ def read_background(survey: Survey) -> list[BackgroundResult]:
             )
         )
     return results
+
+
+@dataclass(frozen=True)
+class OwnersResults(Results):
+    background: list[BackgroundResult] = field(default_factory=list)
+    always_no_checks: list[AlwaysNoCheck] | None = None
+
+    @classmethod
+    def complete(cls, survey: Survey, results: Results) -> Self:
+        survey.final = results.final  # It may have become final since it was loaded.
+        background, checks = read_background(survey), read_checks(survey)
+        return cls(**vars(results), background=background, always_no_checks=checks)

@@ -9,11 +9,10 @@ from analytics.disclosure.totals import GroupTotals, Totals
 from analytics.jobs import run_job
 from analytics.models import GroupEstimates, JobState
 from analytics.results.always_no_check import run_checks
-from analytics.results.groups.figures import check_size
-from analytics.results.groups.reading import count_rows
-from analytics.results.groups.standouts import find_standouts
+from analytics.results.groups import check_size, count_rows
 from analytics.results.question_estimates import estimate_question
-from analytics.results.scores.estimation import Score, estimate_in_group, prepare_scores
+from analytics.results.score_estimates import Score, estimate_in_group, prepare_scores
+from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.pooling import pool_counts
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.definition.policies import Policy

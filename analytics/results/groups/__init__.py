@@ -1,1 +1,0 @@
-"""Results by group: every question against each background question, with no request."""

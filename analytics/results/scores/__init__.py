@@ -1,1 +1,0 @@
-"""Scores: the mean of the shares of several questions on one theme."""
