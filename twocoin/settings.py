@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 
 from surveys.accounts.single_sign_on import configuration as sign_on
-from surveys.invitations.mail.provider_url import read_mail_provider
 from twocoin import theme
 from twocoin.hosting import environment, institution
 
@@ -33,9 +32,8 @@ MAX_RETENTION_DAYS = environment.read_retention_limit()
 REDIS_URL = environment.read_redis_url()
 DATABASES = {"default": environment.read_database(DATA_DIR)}
 
-MAIL_PROVIDER = read_mail_provider()
-_mail = {} if MAIL_PROVIDER else environment.read_mail()
-MAIL_ENABLED = bool(MAIL_PROVIDER or _mail)
+_mail = environment.read_mail()
+MAIL_ENABLED = bool(_mail)
 globals().update(_mail)
 
 DEBUG = False

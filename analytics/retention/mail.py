@@ -11,8 +11,7 @@ from django.utils import timezone
 from analytics.retention.periods import filter_ending, name_time
 from surveys.accounts.audit import record
 from surveys.invitations.addresses import clean_address
-from surveys.invitations.mail.connections import connect
-from surveys.invitations.mail.refusals import ServerProblem
+from surveys.invitations.mail.delivery import ServerProblem, connect
 from surveys.models import Survey
 from surveys.models.survey import RETENTION_WARNING, RetentionState
 

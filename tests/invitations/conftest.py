@@ -23,6 +23,7 @@ def pages(survey):
 def mail_server(settings):
     with MailServer() as server:
         settings.MAIL_ENABLED = True
+        settings.EMAIL_BACKEND = "surveys.invitations.mail.smtp.SmtpBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         yield server
 

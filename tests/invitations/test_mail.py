@@ -166,7 +166,7 @@ def test_mail_waits_while_the_survey_is_scheduled_or_paused(survey, owner, progr
 def test_closing_in_mid_mailing_stops_it_and_leaves_no_address(
     survey, owner, progress, mail_server, monkeypatch
 ):
-    deliver = smtp.SmtpConnection.deliver
+    deliver = smtp.SmtpBackend.deliver
     mail_server.replies = {FIRST: ["550 No"], PEOPLE[2]: ["550 No"]}
 
     def close_at_the_third(server, address, *letter):
@@ -175,7 +175,7 @@ def test_closing_in_mid_mailing_stops_it_and_leaves_no_address(
             finish(survey)
         return deliver(server, address, *letter)
 
-    monkeypatch.setattr(smtp.SmtpConnection, "deliver", close_at_the_third)
+    monkeypatch.setattr(smtp.SmtpBackend, "deliver", close_at_the_third)
     sending.send_due_mail()
     sending.send_due_mail()
 

@@ -6,6 +6,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from email.utils import parseaddr
+from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,18 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.crypto import salted_hmac
 
-from surveys.invitations.mail import provider_url
-
 DEFAULT_BASE_URL = "http://127.0.0.1:8000"
 # `serve` leaves its address in the data folder, so that other commands print links that work.
 ADDRESS_FILE = "address"
 # prometheus-client reads this variable once, when it is imported.
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 MIN_TOKEN_LENGTH = 16
+# Anymail knows more providers, but these two let each mail turn tracking off.
+_MAIL_PROVIDERS = {
+    "mailgun": "mailgun://KEY@api.eu.mailgun.net/mg.example.org",
+    "postmark": "postmark://TOKEN@api.postmarkapp.com/broadcast",
+}
+_PROVIDER_URL = re.compile(r"([-\w]+)@([-\w.]+(?::[0-9]{1,5})?)(?:/([-\w.]+))?/?", re.ASCII)
 _POSTGRESQL_OPTIONS = {
     # PostgreSQL logs a statement that fails. This keeps ids and answers out of its text.
     "server_side_binding": True,
@@ -194,19 +199,53 @@ def read_mail() -> dict[str, Any]:
     """Django's EMAIL_* settings, or none when no mail server is named."""
     if not (url := os.environ.get("EMAIL_URL", "")):
         return {}
+    scheme, _, rest = url.strip().partition("://")
+    if scheme.lower() in _MAIL_PROVIDERS:
+        return _read_mail_provider(scheme.lower(), rest)
     # Providers hand out passwords with a slash. Only the login can stand before the last @.
     url = re.sub("(?<=://).*(?=@)", lambda login: quote(login[0], safe="%:"), url, count=1)
-    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", *provider_url.EXAMPLES)
+    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", *_MAIL_PROVIDERS)
     parts = urlsplit(_check_url("EMAIL_URL", url, schemes))
     if not parts.hostname:
         raise ImproperlyConfigured("EMAIL_URL must name a host, as in smtps://mail.example.org.")
-    mail = dict(environ.Env.email_url_config(url))
+    mail = dict(environ.Env.email_url_config(url, "surveys.invitations.mail.smtp.SmtpBackend"))
     # smtps:// is written for both kinds of TLS. Where the port does not say which, both are tried.
     if parts.scheme == "smtps" and parts.port not in (25, 587):
         mail.update(EMAIL_USE_SSL=True, EMAIL_USE_TLS=False)
         if parts.port != 465:
             mail["EMAIL_STARTTLS_PORT"] = parts.port or 25
     return mail
+
+
+def _read_mail_provider(name: str, address: str) -> dict[str, Any]:
+    """Return the settings for Anymail. No error quotes the address, because it holds the key."""
+    if not (parts := _PROVIDER_URL.fullmatch(address)):
+        raise ImproperlyConfigured(f"EMAIL_URL must look like {_MAIL_PROVIDERS[name]}.")
+    if not os.environ.get("TWOCOIN_MAIL_FROM"):
+        raise ImproperlyConfigured(
+            f"TWOCOIN_MAIL_FROM must be set to a sender that {name.title()} has verified."
+        )
+    if not find_spec("anymail"):
+        raise ImproperlyConfigured(
+            f"EMAIL_URL: {name.title()} needs Twocoin's extra anymail. "
+            'Add it with "pip install django-anymail".'
+        )
+    key, host, path = parts.groups()
+    return {
+        "EMAIL_BACKEND": f"surveys.invitations.mail.provider_api.{name.title()}Backend",
+        "EMAIL_HOST": host,
+        "EMAIL_HOST_PASSWORD": key,
+        "ANYMAIL": {
+            # A tracked link would pass through the provider, which records who clicked, and when.
+            "SEND_DEFAULTS": {"track_clicks": False, "track_opens": False},
+            "MAILGUN_API_URL": f"https://{host}/v3/",
+            "MAILGUN_API_KEY": key,
+            "MAILGUN_SENDER_DOMAIN": path,
+            "POSTMARK_API_URL": f"https://{host}/",
+            "POSTMARK_SERVER_TOKEN": key,
+            "POSTMARK_SEND_DEFAULTS": {"esp_extra": {"MessageStream": path} if path else {}},
+        },
+    }
 
 
 def read_sender(login: str, host: str) -> str:

@@ -18,9 +18,14 @@ from django.utils import timezone
 
 from surveys.errors import Refused
 from surveys.invitations.issuing import check_inviting, has_invitation, store_invitations
-from surveys.invitations.mail.connections import MailConnection, connect
+from surveys.invitations.mail.delivery import (
+    MailConnection,
+    MailRefusal,
+    ServerProblem,
+    connect,
+    hide_addresses,
+)
 from surveys.invitations.mail.letters import write_body
-from surveys.invitations.mail.refusals import MailRefusal, ServerProblem, hide_addresses
 from surveys.invitations.rosters import list_addresses
 from surveys.invitations.tokens import derive_token
 from surveys.locks import change_survey

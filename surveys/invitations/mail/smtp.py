@@ -1,4 +1,4 @@
-"""Send through Django's SMTP backend, and explain its errors."""
+"""Django's SMTP backend, with its errors explained."""
 
 import re
 import smtplib
@@ -11,20 +11,24 @@ from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils.encoding import force_str, punycode
 
-from surveys.invitations.mail.message import Mail
-from surveys.invitations.mail.refusals import NO_ANSWER, MailRefusal, ServerProblem, shorten_reply
+from surveys.invitations.mail.delivery import (
+    CONNECT_TIMEOUT,
+    DELIVERY_TIMEOUT,
+    NO_ANSWER,
+    Mail,
+    MailRefusal,
+    ServerProblem,
+    shorten_reply,
+)
 
-CONNECT_TIMEOUT = 60
-# RFC 5321 gives a server ten minutes to accept a mail. Giving up sooner could send it twice.
-DELIVERY_TIMEOUT = 600
 _DOMAIN_NAME = re.compile(r".+\.[a-z][a-z0-9-]*")
 # The status codes of RFC 3463 for a mailbox that is unknown, moved, disabled or full.
 _BAD_MAILBOX = re.compile(r"\d+ [45]\.(1\.(1|2|3|4|6|10)|2\.[12])\b")
 
 
-class SmtpConnection(EmailBackend):
-    def __init__(self) -> None:
-        super().__init__(timeout=CONNECT_TIMEOUT)
+class SmtpBackend(EmailBackend):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(timeout=CONNECT_TIMEOUT, **options)
 
     @property
     def is_open(self) -> bool:
@@ -40,7 +44,7 @@ class SmtpConnection(EmailBackend):
             spoke_tls = isinstance(error, ssl.SSLCertVerificationError | smtplib.SMTPException)
             if spoke_tls or not (self.use_ssl and port):
                 raise _explain(error) from None
-        # An smtps:// address whose port does not say which kind of TLS gets STARTTLS next.
+        # The port of this smtps:// address does not say which kind of TLS it has, so try STARTTLS.
         self.port, self.use_ssl, self.use_tls = port, False, True
         return self.open()
 

@@ -1,19 +1,18 @@
 """Invitations through a provider's API keep the retries and refusals of SMTP."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 from surveys.invitations.mail import mailings
 from surveys.invitations.mail.letters import Letter
-from surveys.invitations.mail.provider_url import read_mail_provider
 from surveys.invitations.mail.sending import RETRY_SECONDS
 from surveys.models import Mailing, Undelivered
 from tests.instance import Instance
 from tests.invitations.providers.stand_in import HANG_UP, KEY, Provider, write_certificate
 from tests.invitations.working import FIRST, PEOPLE, work, work_later
 from tests.servers import free_port, wait_for
+from twocoin.hosting.environment import read_mail
 
 SENDER = "Équipe RH <surveys@example.org>"
 both = pytest.mark.parametrize("name", ["mailgun", "postmark"])
@@ -31,14 +30,23 @@ def name():
 
 
 @pytest.fixture
-def provider(name, certificate, survey, owner, settings, monkeypatch):
+def use_url(settings, monkeypatch):
+    def use(url):
+        monkeypatch.setenv("EMAIL_URL", url)
+        for name, value in read_mail().items():
+            setattr(settings, name, value)
+
+    return use
+
+
+@pytest.fixture
+def provider(name, certificate, use_url, survey, owner, settings, monkeypatch):
     """The stand-in, with six invitations queued for it."""
     with Provider(name, certificate) as server:
-        monkeypatch.setenv("EMAIL_URL", server.url)
         monkeypatch.setenv("TWOCOIN_MAIL_FROM", SENDER)
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", certificate)
         settings.MAIL_ENABLED, settings.DEFAULT_FROM_EMAIL = True, SENDER
-        settings.MAIL_PROVIDER = read_mail_provider()
+        use_url(server.url)
         mailings.mail_invitations(survey, owner, PEOPLE, Letter("Ça va ? {{x}}", "<b>Hi</b> & bye"))
         yield server
 
@@ -87,19 +95,15 @@ def test_each_person_gets_plain_text_with_their_own_link_and_no_tracking(provide
 
 @slow
 @pytest.mark.parametrize("name", ["mailgun"])
-def test_mailgun_can_send_from_a_domain_other_than_the_senders(provider, settings, monkeypatch):
-    monkeypatch.setenv("EMAIL_URL", f"{provider.url}/mg.example.org")
-    settings.MAIL_PROVIDER = read_mail_provider()
+def test_mailgun_can_send_from_a_domain_other_than_the_senders(provider, use_url):
+    use_url(f"{provider.url}/mg.example.org")
     work()
     assert {mail.path for mail in provider.mails} == {"/v3/mg.example.org/messages"}
 
 
 @pytest.mark.parametrize(("path", "stream"), [("", None), ("/broadcast", "broadcast")])
-def test_postmark_sends_through_the_stream_that_is_named(
-    provider, settings, monkeypatch, path, stream
-):
-    monkeypatch.setenv("EMAIL_URL", provider.url + path)
-    settings.MAIL_PROVIDER = read_mail_provider()
+def test_postmark_sends_through_the_stream_that_is_named(provider, use_url, path, stream):
+    use_url(provider.url + path)
     work()
     assert [mail.fields.get("MessageStream") for mail in provider.mails] == [stream] * 6
 
@@ -201,8 +205,8 @@ def test_a_reply_that_quotes_the_link_is_stored_without_its_code(provider):
 
 
 @slow
-def test_a_provider_that_is_down_uses_up_no_addresss_tries(provider, settings):
-    settings.MAIL_PROVIDER = replace(settings.MAIL_PROVIDER, host=f"127.0.0.1:{free_port()}")
+def test_a_provider_that_is_down_uses_up_no_addresss_tries(provider, use_url):
+    use_url(f"postmark://{KEY}@127.0.0.1:{free_port()}")
     work()
 
     assert "cannot be reached" in read_problem()

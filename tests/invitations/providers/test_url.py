@@ -3,7 +3,6 @@ import sys
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from surveys.invitations.mail.provider_url import MailProvider, read_mail_provider
 from twocoin.hosting.environment import read_mail
 
 
@@ -12,15 +11,15 @@ def read(monkeypatch):
     def read_url(url, sender="surveys@example.org"):
         monkeypatch.setenv("EMAIL_URL", url)
         monkeypatch.setenv("TWOCOIN_MAIL_FROM", sender)
-        return read_mail_provider() or read_mail()
+        return read_mail()
 
     return read_url
 
 
-def test_a_providers_address_is_read_and_its_key_is_never_printed(read):
-    provider = read("Mailgun://hunter2@api.example.org/mg.example.org/ ")
-    assert provider == MailProvider("mailgun", "api.example.org", "hunter2", "mg.example.org")
-    assert "hunter2" not in repr(provider)
+def test_a_providers_address_is_read_in_any_letter_case(read):
+    anymail = read("Mailgun://hunter2@api.example.org/mg.example.org/ ")["ANYMAIL"]
+    parts = [anymail[f"MAILGUN_{name}"] for name in ("API_URL", "API_KEY", "SENDER_DOMAIN")]
+    assert parts == ["https://api.example.org/v3/", "hunter2", "mg.example.org"]
 
 
 @pytest.mark.parametrize(
