@@ -108,7 +108,7 @@ TEMPLATES = [
             "builtins": ["surveys.common.direction"],
             "libraries": {
                 "experiments": "surveys.experiments.describing",
-                "languages": "surveys.translations.template_tags",
+                "languages": "surveys.translations.activation",
             },
         },
     }

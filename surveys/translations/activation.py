@@ -8,19 +8,20 @@ from copy import copy
 from itertools import zip_longest
 from typing import Any
 
-from django.utils.html import escape
+from django import template
+from django.template.base import NodeList, Parser, Token
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import trans_real
 
-from surveys.common.direction import isolate_as
+from surveys.common.direction import drop_isolates, isolate_as
 from surveys.common.languages import BUILT_IN, is_rtl
 from surveys.definition.conditions.clauses import Condition
 from surveys.definition.pictures import Picture
 from surveys.models import Survey
 from surveys.translations.choosing import Language, find_built_in
-from surveys.translations.rules import read_shown
 from surveys.translations.sentences import PLACEHOLDER, list_sentences
-from surveys.translations.texts import SURVEY_TEXTS
+from surveys.translations.texts import SURVEY_TEXTS, Translation
 
 # Django has no public way to activate a catalogue that is not a file.
 _active: Any = trans_real._active  # type: ignore[attr-defined]
@@ -29,8 +30,8 @@ _active: Any = trans_real._active  # type: ignore[attr-defined]
 class OwnersCatalogue(gettext.NullTranslations):
     """A gettext catalogue of an owner's sentences.
 
-    Where the owner has left a gap, it falls back to the survey's own language, and then to a built-
-    in one.
+    Where the owner has left a gap, it falls back to the survey's own language, and then to a
+    built-in one.
     """
 
     def __init__(self, survey: Survey, tag: str, html: bool) -> None:
@@ -82,25 +83,19 @@ def use_language(survey: Survey, language: Language, *, html: bool = True) -> It
     with _activate(
         trans_real.translation(tag) if tag in BUILT_IN else OwnersCatalogue(survey, tag, html)
     ):
-        yield _translate_survey(survey, read_shown(survey, tag))
+        yield _translate_survey(survey, Translation(survey, tag).shown)
 
 
 def find_stand_in() -> str | None:
-    """The built-in language that repeats warnings, or None if no owner's sentences are in use."""
+    """Find the built-in language that repeats warnings, if an owner's sentences are in use."""
     catalogue = getattr(_active, "value", None)
     owners = isinstance(catalogue, OwnersCatalogue) and catalogue.sentences
     return catalogue.built_in if catalogue and owners else None
 
 
 @contextmanager
-def use_built_in(tag: str) -> Iterator[None]:
-    """Unlike Django's `override`, this returns to an owner's catalogue afterwards."""
-    with _activate(trans_real.translation(tag)):
-        yield
-
-
-@contextmanager
 def _activate(catalogue: gettext.NullTranslations) -> Iterator[None]:
+    """Use a catalogue for a while. Django's `override` could not return to an owner's one."""
     earlier = getattr(_active, "value", None)
     _active.value = catalogue
     try:
@@ -149,6 +144,7 @@ def _translate_pictures(question: Mapping[str, Any], labels: Mapping[str, str]) 
 
 
 def _lay_over(question: Mapping[str, Any], translated: Mapping[str, Any]) -> dict[str, Any]:
+    """Replace a question's texts by their translations. A text that has none stays as it is."""
     shown = {**question, **translated}
     if "method" in translated:
         shown["method"] = {**question["method"], **translated["method"]}
@@ -161,3 +157,37 @@ def _lay_over(question: Mapping[str, Any], translated: Mapping[str, Any]) -> dic
         # With an outdated label left out, its original may read like another's translation.
         shown["choices"] = labels if len(set(labels)) == len(labels) else question["choices"]
     return shown
+
+
+register = template.Library()
+
+
+class AlsoBuiltInNode(template.Node):
+    """Keeps a warning readable in Twocoin's words, whatever an owner's translation makes of it."""
+
+    def __init__(self, nodelist: NodeList) -> None:
+        self.nodelist = nodelist
+
+    def render(self, context: template.Context) -> SafeString:
+        shown = self.nodelist.render(context)
+        if (tag := find_stand_in()) is None:
+            return shown
+        with _activate(trans_real.translation(tag)):
+            built_in = self.nodelist.render(context)
+        direction = "rtl" if is_rtl(tag) else "ltr"
+        untranslated = built_in == drop_isolates(shown)
+        return format_html(
+            '{} <span class="built-in" lang="{}" dir="{}">{}</span>',
+            "" if untranslated else shown,
+            tag,
+            direction,
+            built_in,
+        )
+
+
+@register.tag
+def also_built_in(parser: Parser, token: Token) -> AlsoBuiltInNode:
+    """Under an owner's translation of the interface, repeat the content in a built-in language."""
+    nodelist = parser.parse(("end_also_built_in",))
+    parser.delete_first_token()
+    return AlsoBuiltInNode(nodelist)

@@ -40,7 +40,7 @@ def make_language(survey: Survey, tag: str) -> Language:
 
 
 def list_languages(survey: Survey) -> list[Language]:
-    """The survey's own language comes first. The rest are sorted, as PostgreSQL keeps no order."""
+    """List the survey's own language, and then the rest by tag, as PostgreSQL keeps no order."""
     others = sorted(survey.translations.keys() - {survey.language})
     return [make_language(survey, tag) for tag in (survey.language, *others)]
 
@@ -62,13 +62,14 @@ def choose_language(request: HttpRequest, survey: Survey, asked: str = "") -> La
 
 
 def _match(wish: str, tags: list[str]) -> str | None:
+    """Find the wished tag itself, or else the most general one in its language and script."""
     exact = [tag for tag in tags if tag.lower() == wish.lower()]
     near = [tag for tag in tags if identify_writing(tag) == identify_writing(wish)]
     return next(iter(exact + sorted(near, key=len)), None)
 
 
 def find_built_in(survey: Survey, tag: str) -> str:
-    """The built-in language nearest to `tag`, or else one that the survey has, or English."""
+    """Find the built-in language nearest to `tag`, or else one that the survey has, or English."""
     for wish in (tag, survey.language, *sorted(survey.translations)):
         if found := _match(wish, list(BUILT_IN)):
             return found

@@ -8,18 +8,15 @@ from django.core.exceptions import ValidationError
 from surveys.common.languages import name_in_english
 from surveys.definition.questions import Question
 from surveys.models import Survey
-from surveys.translations.rules import (
-    clean_outdated,
-    clean_translations,
-    find_repeated_choices,
-    list_texts,
-)
+from surveys.translations.rules import clean_outdated, clean_translations, find_repeated_choices
 from surveys.translations.sentences import name_sentences
 from surveys.translations.texts import (
     QUESTION_TEXTS,
     SourceText,
+    Translation,
     assemble_translation,
     list_survey_texts,
+    list_texts,
 )
 
 _FIELDS = ("language", "translations", "outdated_translations")
@@ -47,7 +44,8 @@ def follow_changes(stored: Survey, edited: Survey, keep_marks: bool) -> None:
     same_places = (stored.questions, stored.language) == (edited.questions, edited.language)
     if not (same_places and earlier.keys() <= current.keys()):
         edited.translations = edited.translations | {
-            tag: _carry_over(stored, tag, list_texts(edited, tag), sources) for tag in untouched
+            tag: _carry_over(Translation(stored, tag), list_texts(edited, tag), sources)
+            for tag in untouched
         }
     kept = edited.outdated_translations if keep_marks else stored.outdated_translations
     clean_translations(edited, unchanged=untouched)
@@ -78,18 +76,17 @@ def _check_own_language(stored: Survey, edited: Survey) -> None:
 
 
 def _carry_over(
-    stored: Survey, tag: str, texts: Sequence[SourceText], sources: Mapping[str, SourceText]
+    old: Translation, texts: Sequence[SourceText], sources: Mapping[str, SourceText]
 ) -> dict[str, Any]:
     """Move each translation to where its text now stands.
 
     An outdated one stays behind if its question gets another key, since that is another question.
     """
-    translation, outdated = stored.translations[tag], stored.outdated_translations.get(tag, {})
     values = {
-        text.key: source.read(translation)
+        text.key: source.read(old.stored)
         for text in texts
         if (source := sources.get(text.key) if text.question else text)
-        and (source.question == text.question or source.key not in outdated)
+        and (source.question == text.question or source.key not in old.outdated)
     }
     # A new choice may read like another's translation, which must not block the edit.
     while faults := list(find_repeated_choices(texts, values)):
@@ -115,10 +112,8 @@ def _trace_texts(
         # Questions that share a scale share its translation.
         if source := next((q for q in candidates if q.choices == question.choices), origin):
             for now, then in _trace_choices(source.choices, question.choices):
-                yield (
-                    f"{key}.choices.{now + 1}",
-                    earlier[f"questions.{source.key}.choices.{then + 1}"],
-                )
+                found = earlier[f"questions.{source.key}.choices.{then + 1}"]
+                yield f"{key}.choices.{now + 1}", found
 
 
 def _trace_by_wording(
@@ -137,11 +132,11 @@ def _trace_by_wording(
 def _find_origin(
     question: Question, before: Sequence[Question], after: Sequence[Question]
 ) -> Question | None:
-    """The earlier question with the same text, or else the one that this was typed over."""
-    same = [each for each in before if each.text == question.text]
+    """Find the earlier question with the same text, or else the one that this was typed over."""
+    if same := [each for each in before if each.text == question.text]:
+        return next((each for each in same if each.key == question.key), same[0])
     wordings = {each.text for each in after}
-    keyed = [each for each in same or before if each.key == question.key]
-    return next(iter(keyed + same if same else [q for q in keyed if q.text not in wordings]), None)
+    return next((q for q in before if q.key == question.key and q.text not in wordings), None)
 
 
 def _trace_choices(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """Opening freezes what is translated. Gaps can still be filled, and that is audited."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from surveys.common.languages import name_in_english
@@ -8,75 +8,61 @@ from surveys.common.lists import join_first
 from surveys.definition.fields import ADJUSTABLE_FIELDS
 from surveys.errors import Refused
 from surveys.models import State, Survey
-from surveys.translations.rules import list_texts, read_shown
 from surveys.translations.sentences import name_sentences
+from surveys.translations.texts import Translation
 
 ADDED_LANGUAGE = "added a language"
 
 
-def list_frozen(survey: Survey, tag: str) -> set[str]:
-    """The keys of the texts whose translation can no longer change.
-
-    Respondents are not shown an outdated translation, so that one can still be corrected.
-    """
-    if survey.state == State.DRAFT:
-        return set()
-    shown, closed = read_shown(survey, tag), survey.state == State.CLOSED
-    return {
-        text.key
-        for text in list_texts(survey, tag)
-        if closed or (text.key not in ADJUSTABLE_FIELDS and text.read(shown))
-    }
-
-
 def check_frozen(stored: Survey, edited: Survey) -> None:
-    for tag, before, after in _list_changed_languages(stored, edited):
-        frozen = list_frozen(stored, tag)
+    for before, after in _list_changed_languages(stored, edited):
         changed = [
-            text.key
-            for text in list_texts(stored, tag)
-            if text.key in frozen and text.read(before) != text.read(after)
+            key
+            for key, text in before.texts.items()
+            if key in before.frozen and text.read(before.shown) != text.read(after.shown)
         ]
-        removed = tag not in edited.translations and tag != stored.language
+        removed = before.tag not in edited.translations and before.tag != stored.language
         if removed or changed:
             what = "be removed" if removed else f"change where it is written: {join_first(changed)}"
             raise Refused(
                 "frozen",
-                f"This survey has been opened, so its {name_in_english(tag)} translation cannot "
-                f"{what}. You can add to it, or add a further language.",
+                f"This survey has been opened, so its {name_in_english(before.tag)} translation "
+                f"cannot {what}. You can add to it, or add a further language.",
             )
 
 
 def list_additions(stored: Survey, edited: Survey) -> Iterator[tuple[str, str]]:
-    """Audit entries for new wording that people answer to, and that no registration holds."""
-    for tag, before, after in _list_changed_languages(stored, edited):
-        language = f"{name_in_english(tag)} ({tag})"
-        texts = list_texts(stored, tag)
-        if tag not in stored.translations and tag != stored.language:
+    """Yield audit entries for new wording that people answer to, and that no registration holds."""
+    for before, after in _list_changed_languages(stored, edited):
+        language = f"{name_in_english(before.tag)} ({before.tag})"
+        added = [
+            key
+            for key, text in before.texts.items()
+            if text.read(after.shown) and not text.read(before.shown)
+        ]
+        if before.tag not in stored.translations and before.tag != stored.language:
             yield ADDED_LANGUAGE, language
-        elif added := [text.key for text in texts if text.read(after) and not text.read(before)]:
+        elif added:
             yield "added to a translation", f"{language}: {join_first(added)}"
 
 
 def _list_changed_languages(
     stored: Survey, edited: Survey
-) -> Iterator[tuple[str, Mapping[str, Any], Mapping[str, Any]]]:
-    """For an opened survey, each edited language with what is shown before and after."""
+) -> Iterator[tuple[Translation, Translation]]:
+    """Yield each translation that an edit of an opened survey changes, before and after."""
     for tag in stored.translations | edited.translations if stored.state != State.DRAFT else ():
-        before, after = (
-            (survey.translations.get(tag), survey.outdated_translations.get(tag))
-            for survey in (stored, edited)
-        )
-        if before != after:
-            yield tag, read_shown(stored, tag), read_shown(edited, tag)
+        before, after = Translation(stored, tag), Translation(edited, tag)
+        same = stored.translations.get(tag) == edited.translations.get(tag)
+        if not same or before.outdated != after.outdated:
+            yield before, after
 
 
 def describe_frozen_translations(survey: Survey) -> dict[str, Any]:
-    """The translations that opening freezes, for the survey's registration."""
+    """Return the translations that opening freezes, for the survey's registration."""
     return {
         tag: {
             name: texts
-            for name, texts in name_sentences(read_shown(survey, tag)).items()
+            for name, texts in name_sentences(Translation(survey, tag).shown).items()
             if name not in ADJUSTABLE_FIELDS
         }
         for tag in survey.translations

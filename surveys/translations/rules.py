@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from surveys.common.languages import BUILT_IN, name_in_english, name_in_itself
+from surveys.common.languages import BUILT_IN, name_in_english
 from surveys.common.markup import validate_markdown
 from surveys.models import Survey
 from surveys.translations.sentences import (
@@ -17,29 +17,18 @@ from surveys.translations.sentences import (
     list_sentences,
 )
 from surveys.translations.texts import (
-    MAX_NAME,
     NAME,
     SURVEY_TEXTS,
     SourceText,
     assemble_translation,
-    list_interface_texts,
     list_survey_texts,
+    list_texts,
 )
 from surveys.validators import clean_tag, faults_of
 
 MAX_LANGUAGES = 30
 MAX_FAULTS = 20
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-
-
-def list_texts(survey: Survey, tag: str) -> list[SourceText]:
-    """Every text of the survey and the interface that can be translated into this language."""
-    texts = [] if tag == survey.language else list_survey_texts(survey)
-    if tag in BUILT_IN:
-        return texts
-    about = "The language’s name in itself, only if this one is wrong"
-    name = SourceText(NAME, (NAME,), name_in_itself(tag), about, MAX_NAME)
-    return [*texts, name, *list_interface_texts()]
 
 
 def tidy_text(text: str, multiline: bool) -> str:
@@ -50,7 +39,7 @@ def tidy_text(text: str, multiline: bool) -> str:
 
 
 def find_text_faults(
-    texts: Sequence[SourceText], values: Mapping[str, str]
+    texts: Collection[SourceText], values: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
     """Yield each fault with the key of its text. The values must have been tidied."""
     for text in texts:
@@ -60,8 +49,9 @@ def find_text_faults(
 
 
 def find_repeated_choices(
-    texts: Sequence[SourceText], values: Mapping[str, str]
+    texts: Collection[SourceText], values: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
+    """Yield a fault wherever two answers or covers of one question would read alike."""
     distinct = (text for text in texts if text.answer or text.cover)
     for _, choices in groupby(distinct, lambda text: text.question):
         seen: dict[str, SourceText] = {}
@@ -85,27 +75,6 @@ def _find_faults(text: SourceText, value: str) -> Iterator[str]:
             validate_markdown(value)
         except ValidationError as error:
             yield error.messages[0]
-
-
-def read_shown(survey: Survey, tag: str) -> dict[str, Any]:
-    """The translation that respondents get. A text made from older wording is left out of it."""
-    shown = dict(survey.translations.get(tag, {}))
-    questions = {key: dict(texts) for key, texts in shown.get("questions", {}).items()}
-    for key in survey.outdated_translations.get(tag, ()):
-        match key.split("."):
-            case ["questions", question, "method", name]:
-                texts = questions[question]["method"] = {**questions[question]["method"]}
-                del texts[name]
-            case ["questions", question, part, number]:
-                labels = questions[question][part] = [*questions[question][part]]
-                labels[int(number) - 1] = ""
-            case ["questions", question, part]:
-                del questions[question][part]
-            case _:
-                del shown[key]
-    if "questions" in shown:
-        shown["questions"] = {key: texts for key, texts in questions.items() if texts}
-    return shown
 
 
 def clean_translations(survey: Survey, unchanged: Container[str] = ()) -> None:
@@ -136,7 +105,8 @@ def _clean_languages(survey: Survey, unchanged: Container[str]) -> dict[str, Any
 
 def _clean_translation(survey: Survey, tag: str, translation: object) -> dict[str, Any]:
     texts, translation = list_texts(survey, tag), identify_sentences(translation)
-    faults = list(_find_shape_faults(translation, _outline(texts), ()))
+    complete = assemble_translation(texts, {text.key: text.original for text in texts})
+    faults = list(_find_shape_faults(translation, complete, ()))
     if not faults and isinstance(translation, dict):
         values = {text.key: tidy_text(text.read(translation), text.multiline) for text in texts}
         paths = {text.key: text.path for text in texts}
@@ -151,15 +121,13 @@ def _clean_translation(survey: Survey, tag: str, translation: object) -> dict[st
     )
 
 
-def _outline(texts: Sequence[SourceText]) -> dict[str, Any]:
-    """A complete translation, against which the shape of a given one is checked."""
-    return assemble_translation(texts, {text.key: text.original for text in texts})
-
-
 def _find_shape_faults(
     given: object, outline: object, path: tuple[str | int, ...]
 ) -> Iterator[tuple[tuple[str | int, ...], str]]:
-    """Yield each fault with its path. An unknown key's fault is empty, for the caller to word."""
+    """Yield each place where `given` has another shape than the complete `outline`, with a fault.
+
+    An unknown key's fault is empty, and the caller words it.
+    """
     if not isinstance(given, type(outline)):
         kinds: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
         yield path, f"it must be {kinds[type(outline)]}."

@@ -47,7 +47,7 @@ class Sentence:
 
 @cache
 def list_sentences() -> dict[str, Sentence]:
-    """The sentences by id. Any catalogue would do as their source, since each has them all."""
+    """List the sentences by id. They are read from the German catalogue, but any has them all."""
     with Path(settings.LOCALE_PATHS[0], "de", "LC_MESSAGES", "django.po").open("rb") as file:
         entries = [(str(entry.id), entry.context or "") for entry in read_po(file) if entry.id]
     first_names = {new: old for old, new in reversed(_read_reworded().items())}
@@ -63,13 +63,13 @@ def list_sentences() -> dict[str, Sentence]:
 
 @cache
 def list_names() -> dict[str, str]:
-    """The id behind every name that a sentence has or had, even if it has been removed."""
+    """Map every name that a sentence has or had to its id, even if it has been removed."""
     ids = {sentence.name: sentence.id for sentence in list_sentences().values()}
     return {old: ids[new] if new else _digest(old) for old, new in _read_reworded().items()} | ids
 
 
 def is_removed(key: str) -> bool:
-    """Whether this is the id of a sentence that respondents are no longer shown."""
+    """Tell whether this is the id of a sentence that respondents are no longer shown."""
     return bool(re.fullmatch("[0-9a-f]{8}", key)) and key not in list_sentences()
 
 
@@ -93,7 +93,7 @@ def identify_sentences(translation: Any) -> Any:
 
 
 def name_sentences(translation: Mapping[str, Any]) -> dict[str, Any]:
-    """A stored translation as people and programs read it, with today's names in place of ids."""
+    """Replace a stored translation's sentence ids by the names that people and programs read."""
     named, stored = dict(translation), translation.get("interface", {})
     sentences = {each.name: stored[key] for key, each in list_sentences().items() if key in stored}
     named.pop("interface", None)
@@ -101,7 +101,7 @@ def name_sentences(translation: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def find_placeholder_faults(english: str, translated: str) -> Iterator[str]:
-    """Twocoin fills in the odds and the group sizes, so a translation must not state others."""
+    """Check that a translation states no other odds or group sizes than Twocoin fills in."""
     needed, given = Counter(_BRACES.findall(english)), Counter(_BRACES.findall(translated))
     if missing := list(needed - given):
         yield f"it lacks {join_words(missing, 'and')}. Copy each placeholder as it is."
@@ -117,6 +117,6 @@ def find_placeholder_faults(english: str, translated: str) -> Iterator[str]:
 
 
 def _list_numbers(text: str) -> set[str]:
-    """The numbers in a text, whichever script's digits they are written in."""
+    """List the numbers in a text, whichever script's digits they are written in."""
     numbers = re.findall(r"\d+", text)
     return {"".join(str(unicodedata.decimal(digit)) for digit in number) for number in numbers}

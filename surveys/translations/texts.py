@@ -1,12 +1,16 @@
-"""List the texts that can be translated, each with its key and its place in a translation."""
+"""The texts that can be translated, and a survey's translation of them into one language."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from copy import deepcopy
+from functools import cached_property, reduce
+from operator import getitem
+from typing import Any, NamedTuple
 
+from surveys.common.languages import BUILT_IN, name_in_itself
+from surveys.definition.fields import ADJUSTABLE_FIELDS
 from surveys.definition.pictures import MAX_ALT
 from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_SECTION, MAX_TEXT, Question
-from surveys.models import Survey
+from surveys.models import State, Survey
 from surveys.translations.sentences import list_sentences
 
 # For each of a survey's own fields: how it is described to a translator, and its longest length.
@@ -32,16 +36,27 @@ NAME = "name"
 MAX_NAME = 60
 
 
-@dataclass(frozen=True)
-class SourceText:
-    """`path` leads to the text in a stored translation, and `about` tells a translator of it."""
+class SourceText(NamedTuple):
+    """A text to translate.
+
+    `path` leads to its place in a stored translation. `key` spells that path for sheets, forms and
+    messages, where places in a list count from 1. `about` tells a translator where the text is.
+    """
 
     key: str
     path: tuple[str | int, ...]
     original: str
     about: str
     max_length: int
-    multiline: bool = False
+
+    @property
+    def multiline(self) -> bool:
+        return self.key in SURVEY_TEXTS and self.key not in ("title", "controller")
+
+    @property
+    def is_owners(self) -> bool:
+        """Whether the owner wrote it, unlike the interface's sentences and the language's name."""
+        return self.path[0] not in ("interface", NAME)
 
     @property
     def interface(self) -> bool:
@@ -53,7 +68,7 @@ class SourceText:
         return str(self.path[1]) if self.path[0] == "questions" else None
 
     @property
-    def choice(self) -> bool:
+    def in_list(self) -> bool:
         """Whether it has a place in a list, as a question's choices and a list's items have."""
         return isinstance(self.path[-1], int)
 
@@ -82,74 +97,121 @@ class SourceText:
         return str(found)
 
 
-def list_survey_texts(survey: Survey) -> list[SourceText]:
-    """The texts that the owner wrote."""
-    texts = [
-        SourceText(name, (name,), original, about, most, name not in ("title", "controller"))
-        for name, (about, most) in SURVEY_TEXTS.items()
-        if (original := getattr(survey, name))
-    ]
-    for number, question in enumerate(survey.get_questions(), 1):
-        texts += _list_question_texts(question, f"Question {number}")
+class Translation:
+    """A survey's translation into one language, which it need not have yet.
+
+    `stored` is nested like the survey's definition. `outdated` holds, by key, the older wording
+    from which a text was translated, where its original has changed since.
+    """
+
+    def __init__(self, survey: Survey, tag: str) -> None:
+        self.survey, self.tag = survey, tag
+        self.stored: dict[str, Any] = survey.translations.get(tag, {})
+        self.outdated: dict[str, str] = survey.outdated_translations.get(tag, {})
+
+    @cached_property
+    def texts(self) -> dict[str, SourceText]:
+        return {text.key: text for text in list_texts(self.survey, self.tag)}
+
+    @cached_property
+    def shown(self) -> dict[str, Any]:
+        """What respondents get: the stored translation without its outdated texts."""
+        if not self.outdated:
+            return self.stored
+        shown = deepcopy(self.stored)
+        for key in self.outdated:
+            *steps, last = key.split(".")
+            holder: Any = reduce(getitem, steps, shown)
+            if isinstance(holder, list):
+                holder[int(last) - 1] = ""
+            else:
+                del holder[last]
+        if "questions" in shown:
+            shown["questions"] = {key: texts for key, texts in shown["questions"].items() if texts}
+        return shown
+
+    @cached_property
+    def frozen(self) -> set[str]:
+        """The keys of the texts whose translation can no longer change.
+
+        Respondents are not shown an outdated translation, so that one can still be corrected.
+        """
+        if (state := self.survey.state) == State.DRAFT:
+            return set()
+        return {
+            key
+            for key, text in self.texts.items()
+            if state == State.CLOSED or (key not in ADJUSTABLE_FIELDS and text.read(self.shown))
+        }
+
+
+def list_texts(survey: Survey, tag: str) -> list[SourceText]:
+    """List the texts of the survey and the interface that can be translated into this language."""
+    texts = [] if tag == survey.language else list_survey_texts(survey)
+    if tag in BUILT_IN:
+        return texts
+    about = "The language’s name in itself, only if this one is wrong"
+    texts.append(_make_text((NAME,), name_in_itself(tag), about, MAX_NAME))
+    for each in list_sentences().values():
+        about = f"Interface: {each.context}" if each.context else "Interface"
+        texts.append(_make_text(("interface", each.id), each.english, about, MAX_TEXT))
     return texts
 
 
-def _list_question_texts(question: Question, place: str) -> Iterator[SourceText]:
-    key, path = f"questions.{question.key}", ("questions", question.key)
-    for name, about, most in (
-        ("section", f"Section heading before {place.lower()}", MAX_SECTION),
-        ("text", place, MAX_TEXT),
-        ("help", f"{place}, help", MAX_TEXT),
-    ):
-        if original := getattr(question, name):
-            yield SourceText(f"{key}.{name}", (*path, name), original, about, most)
+def list_survey_texts(survey: Survey) -> list[SourceText]:
+    """List the texts that the owner wrote."""
+    texts = [
+        _make_text((name,), getattr(survey, name), about, most)
+        for name, (about, most) in SURVEY_TEXTS.items()
+    ]
+    for number, question in enumerate(survey.get_questions(), 1):
+        texts += [
+            _make_text(("questions", question.key, *path), original, about, most)
+            for path, original, about, most in _list_question_texts(question, f"Question {number}")
+        ]
+    return [text for text in texts if text.original or text.in_list]
+
+
+def _make_text(path: tuple[str | int, ...], original: str, about: str, most: int) -> SourceText:
+    key = ".".join([step if isinstance(step, str) else str(step + 1) for step in path])
+    return SourceText(key, path, original, about, most)
+
+
+def _list_question_texts(
+    question: Question, place: str
+) -> Iterator[tuple[list[str | int], str, str, int]]:
+    """Yield each text's path within the question, its wording, a description and its limit."""
+    yield ["section"], question.section, f"Section heading before {place.lower()}", MAX_SECTION
+    yield ["text"], question.text, place, MAX_TEXT
+    yield ["help"], question.help, f"{place}, help", MAX_TEXT
     for index, label in enumerate(question.choices):
-        about = f"{place}, choice {index + 1}"
-        yield SourceText(
-            f"{key}.choices.{index + 1}", (*path, "choices", index), label, about, MAX_CHOICE_TEXT
-        )
-    if label := question.not_applicable:
-        name, about = "not_applicable", f"{place}, the answer for “not applicable”"
-        yield SourceText(f"{key}.{name}", (*path, name), label, about, MAX_CHOICE_TEXT)
+        yield ["choices", index], label, f"{place}, choice {index + 1}", MAX_CHOICE_TEXT
+    about = f"{place}, the answer for “not applicable”"
+    yield ["not_applicable"], question.not_applicable, about, MAX_CHOICE_TEXT
     for index, item in enumerate(question.items):
-        about = f"{place}, item {index + 1} of its list"
-        yield SourceText(f"{key}.items.{index + 1}", (*path, "items", index), item, about, MAX_TEXT)
+        yield ["items", index], item, f"{place}, item {index + 1} of its list", MAX_TEXT
     for index, picture in enumerate(question.pictures):
-        about = f"{place}, what picture {index + 1} shows"
-        yield SourceText(
-            f"{key}.alts.{index + 1}", (*path, "alts", index), picture.alt, about, MAX_ALT
-        )
+        yield ["alts", index], picture.alt, f"{place}, what picture {index + 1} shows", MAX_ALT
     for name, text in question.method.texts.items() if question.method else ():
         about = f"{place}, {_METHOD_TEXTS[name]}. Keep its dates and numbers, which set the chances"
-        yield SourceText(f"{key}.method.{name}", (*path, "method", name), text, about, MAX_TEXT)
+        yield ["method", name], text, about, MAX_TEXT
 
 
-def list_interface_texts() -> list[SourceText]:
-    return [
-        SourceText(
-            sentence.key,
-            ("interface", sentence.id),
-            sentence.english,
-            f"Interface: {sentence.context}" if sentence.context else "Interface",
-            MAX_TEXT,
-        )
-        for sentence in list_sentences().values()
-    ]
-
-
-def assemble_translation(texts: Sequence[SourceText], values: Mapping[str, str]) -> dict[str, Any]:
+def assemble_translation(
+    texts: Collection[SourceText], values: Mapping[str, str]
+) -> dict[str, Any]:
     """Build the stored form from translations by key. An untranslated choice is stored empty."""
     translation: dict[str, Any] = {}
-    started = {text.path[:-1] for text in texts if text.choice and values.get(text.key)}
+    started = {text.path[:-1] for text in texts if text.in_list and values.get(text.key)}
     for text in texts:
         value = values.get(text.key, "")
-        if not (value or (text.choice and text.path[:-1] in started)):
+        if not (value or (text.in_list and text.path[:-1] in started)):
             continue
-        *steps, last = text.path[:-1] if text.choice else text.path
+        *steps, last = text.path[:-1] if text.in_list else text.path
         holder = translation
         for step in steps:
             holder = holder.setdefault(str(step), {})
-        if text.choice:
+        if text.in_list:
             holder.setdefault(str(last), []).append(value)
         else:
             holder[str(last)] = value

@@ -1,5 +1,8 @@
 """What is left to translate, and the translator's spreadsheet."""
 
+from dataclasses import asdict
+from typing import Any
+
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,23 +10,30 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from surveys.api.base import FileView, OwnerView
+from surveys.api.base import FileView, OwnerView, make_serializer
 from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import StrictSerializer
 from surveys.translations.sentences import list_sentences
 from surveys.translator.rows import list_progress
-from surveys.translator.sheets import download_sheet, upload_sheet
+from surveys.translator.sheets import SavedTranslation, download_sheet, upload_sheet
 from surveys.validators import clean_tag
 
 
+class KeyField(serializers.CharField):
+    """Writes a text as its key. In a definition, a sentence of the interface goes by its name."""
+
+    def to_representation(self, text: Any) -> str:
+        return list_sentences()[text.path[1]].name if text.interface else str(text.key)
+
+
 class LanguageSerializer(StrictSerializer):
-    tag = serializers.CharField()
-    name = serializers.CharField(help_text="In the language itself.")
-    direction = serializers.CharField(help_text="`ltr` or `rtl`.")
-    untranslated = serializers.ListField(child=serializers.CharField(), help_text="Their keys.")
-    outdated = serializers.ListField(child=serializers.CharField(), help_text="Their keys.")
+    tag = serializers.CharField(source="language.tag")
+    name = serializers.CharField(source="language.name", help_text="In the language itself.")
+    direction = serializers.CharField(source="language.direction", help_text="`ltr` or `rtl`.")
+    untranslated = serializers.ListField(child=KeyField(), help_text="Their keys.")
+    outdated = serializers.ListField(child=KeyField(), help_text="Their keys.")
     untranslated_interface = serializers.ListField(
-        child=serializers.CharField(), help_text="Their keys in a translation's `interface`."
+        source="sentences", child=KeyField(), help_text="Their keys in a translation's `interface`."
     )
 
 
@@ -35,40 +45,21 @@ class TranslationSheetSerializer(StrictSerializer):
     file = serializers.FileField(help_text="The translator's sheet, as CSV or XLSX.")
 
 
-class SavedTranslationSerializer(StrictSerializer):
-    changed = serializers.IntegerField()
-    notes = serializers.ListField(child=serializers.CharField())
-
-
 class LanguagesView(OwnerView):
     @extend_schema(operation_id="surveys_languages_list", responses=LanguagesSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """The survey's languages, its own first, with what is untranslated or outdated."""
-        languages = [
-            {
-                "tag": each.language.tag,
-                "name": each.language.name,
-                "direction": each.language.direction,
-                "untranslated": [text.key for text in each.untranslated],
-                "outdated": [text.key for text in each.outdated],
-                "untranslated_interface": [
-                    list_sentences()[str(text.path[1])].name for text in each.sentences
-                ],
-            }
-            for each in list_progress(self.get_survey())
-        ]
-        return Response({"languages": languages})
+        return Response(LanguagesSerializer({"languages": list_progress(self.get_survey())}).data)
 
 
 class TranslationUploadView(OwnerView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=TranslationSheetSerializer, responses=SavedTranslationSerializer)
+    @extend_schema(request=TranslationSheetSerializer, responses=make_serializer(SavedTranslation))
     def post(self, request: Request, slug: str, tag: str) -> Response:
         """Save a translator's sheet: all of its rows or none. An empty cell changes nothing."""
         survey, file = self.get_survey(), self.read(TranslationSheetSerializer)["file"]
-        report = upload_sheet(survey, self.user, clean_tag(tag), file)
-        return Response({"changed": report.changed, "notes": report.notes})
+        return Response(asdict(upload_sheet(survey, self.user, clean_tag(tag), file)))
 
 
 class TranslationSheetView(FileView):

@@ -24,6 +24,7 @@ from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.translations.choosing import make_language
 from surveys.translations.rules import tidy_text
+from surveys.translations.texts import Translation
 from surveys.translator.rows import (
     FaultyTexts,
     TranslationRow,
@@ -106,10 +107,8 @@ def translation_page(request: HttpRequest, survey: Survey, tag: str) -> HttpResp
             return (_upload if "upload" in request.POST else _save)(survey, request, tag)
         except FaultyTexts as error:
             faults = dict(error.faults)
-        except ValidationError as error:
+        except (Refused, ValidationError) as error:
             refusals = error.messages
-        except Refused as refusal:
-            refusals = [str(refusal)]
         survey.refresh_from_db()
     page = Paginator(list_used_rows(survey, tag), ROWS_A_PAGE).get_page(request.GET.get("page"))
     confirmed = request.POST.getlist("confirmed")
@@ -130,14 +129,15 @@ def translation_page(request: HttpRequest, survey: Survey, tag: str) -> HttpResp
         added=tag in survey.translations or tag == survey.language,
         progress=list_progress(survey, language)[0],
         page=page,
-        texts=[each for each in rows if each.row.text.path[0] not in ("interface", "name")],
-        sentences=[each for each in rows if each.row.text.path[0] in ("interface", "name")],
+        texts=[each for each in rows if each.row.text.is_owners],
+        sentences=[each for each in rows if not each.row.text.is_owners],
         faulty=[each for each in rows if each.fault],
         refusals=refusals,
     )
 
 
 def _read_typed(form: QueryDict) -> dict[str, str]:
+    """Read, by key, the texts that the user has changed since the page loaded."""
     sent = {
         name.removeprefix("text."): str(form[name]) for name in form if name.startswith("text.")
     }
@@ -151,8 +151,7 @@ def _read_typed(form: QueryDict) -> dict[str, str]:
 @revises
 def _save(survey: Survey, request: HttpRequest, tag: str) -> HttpResponse:
     typed, confirmed = _read_typed(request.POST), request.POST.getlist("confirmed")
-    rows = {row.text.key: row for row in list_rows(survey, tag)}
-    _check_unchanged(rows, request.POST, typed, confirmed)
+    _check_unchanged(list_rows(Translation(survey, tag)), request.POST, typed, confirmed)
     edit, count = check_translation(survey, tag, typed, dict.fromkeys(confirmed, ""))
     edit.save(get_user(request))
     if "preview" in request.POST:
@@ -169,7 +168,7 @@ def _check_unchanged(
     typed: dict[str, str],
     confirmed: Sequence[str],
 ) -> None:
-    """Colleagues may work on different rows at once, but must not undo each other's."""
+    """Refuse rows that have changed since the page loaded. Other rows may have changed freely."""
     faults = {}
     for key in (*typed, *confirmed):
         value, _, original = form.get(f"loaded.{key}", "").partition(" ")

@@ -1,17 +1,22 @@
 """One language's texts as a translator works through them: what is left to do, and saving."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
+from django.template.defaultfilters import pluralize
 
 from surveys.authoring.editing import Edit, check_edit, revises
+from surveys.common.languages import BUILT_IN
 from surveys.models import State, Survey
 from surveys.translations.choosing import Language, find_built_in, list_languages
-from surveys.translations.freezing import list_frozen
-from surveys.translations.rules import find_text_faults, list_texts, tidy_text
-from surveys.translations.texts import ANSWER_TEXTS, NAME, SourceText, assemble_translation
+from surveys.translations.rules import find_text_faults, tidy_text
+from surveys.translations.texts import (
+    ANSWER_TEXTS,
+    SourceText,
+    Translation,
+    assemble_translation,
+)
 from surveys.translator.used_sentences import list_used_sentences
 
 
@@ -26,13 +31,13 @@ class TranslationRow:
     value: str
     older: str
     frozen: bool
-    repeats: tuple[str, ...] = ()
+    repeats: list[str] = field(default_factory=list)
 
     @property
     def about(self) -> str:
         if not (count := len(self.repeats)):
             return self.text.about
-        return f"{self.text.about}, and in {count} more question{'s' * (count > 1)}"
+        return f"{self.text.about}, and in {count} more question{pluralize(count)}"
 
 
 @dataclass(frozen=True)
@@ -52,40 +57,37 @@ class TranslationProgress:
         return not (self.untranslated or self.outdated or self.sentences)
 
 
-def list_rows(survey: Survey, tag: str) -> list[TranslationRow]:
-    translation, older = survey.translations.get(tag, {}), survey.outdated_translations.get(tag, {})
-    leaders = {part: _find_leaders(survey, translation, part) for part in ANSWER_TEXTS}
-    frozen = list_frozen(survey, tag)
-    repeats: dict[str, list[str]] = {}
-    rows = []
-    for text in list_texts(survey, tag):
+def list_rows(translation: Translation) -> dict[str, TranslationRow]:
+    """List the rows by key. An answer that an earlier question has too is in that one's row."""
+    leaders = {part: _find_leaders(translation, part) for part in ANSWER_TEXTS}
+    rows: dict[str, TranslationRow] = {}
+    for key, text in translation.texts.items():
         if text.answer and (leader := leaders[str(text.path[2])].get(str(text.question))):
-            first = text.key.replace(f"questions.{text.question}.", f"questions.{leader}.")
-            repeats.setdefault(first, []).append(text.key)
+            first = key.replace(f"questions.{text.question}.", f"questions.{leader}.")
+            rows[first].repeats.append(key)
         else:
-            value = text.read(translation)
-            rows.append(TranslationRow(text, value, older.get(text.key, ""), text.key in frozen))
-    return [replace(row, repeats=tuple(repeats.get(row.text.key, ()))) for row in rows]
+            value, older = text.read(translation.stored), translation.outdated.get(key, "")
+            rows[key] = TranslationRow(text, value, older, key in translation.frozen)
+    return rows
 
 
 def list_used_rows(survey: Survey, tag: str) -> list[TranslationRow]:
-    """The owner's texts, and then the interface's sentences that this survey uses, by place."""
-    rows = list_rows(survey, tag)
-    sentences = {row.text.key: row for row in rows if row.text.interface}
-    listed = [row for row in rows if not row.text.interface]
-    for key, place in list_used_sentences(survey).items() if sentences else ():
-        row = sentences[key]
+    """List the owner's texts, and then only those sentences of the interface that it shows."""
+    rows = list_rows(Translation(survey, tag))
+    listed = [row for row in rows.values() if not row.text.interface]
+    for key, place in list_used_sentences(survey).items() if tag not in BUILT_IN else ():
+        row = rows[key]
         about = f"{row.text.about}, only for {place}" if place else row.text.about
-        listed.append(replace(row, text=replace(row.text, about=about)))
+        listed.append(replace(row, text=row.text._replace(about=about)))
     return listed
 
 
-def _find_leaders(survey: Survey, translation: Mapping[str, Any], part: str) -> dict[str, str]:
+def _find_leaders(translation: Translation, part: str) -> dict[str, str]:
     """Map each question to the first that has the same `part`, translated in the same way."""
     firsts: dict[object, str] = {}
     leaders = {}
-    for question in survey.get_questions():
-        labels = translation.get("questions", {}).get(question.key, {}).get(part, ())
+    for question in translation.survey.get_questions():
+        labels = translation.stored.get("questions", {}).get(question.key, {}).get(part, ())
         first = firsts.setdefault((getattr(question, part), tuple(labels)), question.key)
         if first != question.key:
             leaders[question.key] = first
@@ -100,12 +102,12 @@ def list_progress(survey: Survey, only: Language | None = None) -> list[Translat
     ]
     used, progress = list_used_sentences(survey) if unaided else {}, []
     for language in languages:
-        rows = [row for row in list_rows(survey, language.tag) if row.text.key != NAME]
+        rows = list_rows(Translation(survey, language.tag)).values()
         empty = [row.text for row in rows if not row.value]
         progress.append(
             TranslationProgress(
                 language,
-                untranslated=[text for text in empty if not text.interface],
+                untranslated=[text for text in empty if text.is_owners],
                 outdated=[row.text for row in rows if row.older],
                 sentences=[text for text in empty if text.key in used and language in unaided],
             )
@@ -114,7 +116,7 @@ def list_progress(survey: Survey, only: Language | None = None) -> list[Translat
 
 
 class FaultyTexts(Exception):
-    """It holds the faults by key, so that the caller can show each beside its text."""
+    """Carries faults by key, so that the caller can show each beside its text."""
 
     def __init__(self, faults: Mapping[str, str]) -> None:
         super().__init__()
@@ -126,31 +128,31 @@ def check_translation(
 ) -> tuple[Edit, int]:
     """Lay `values` over the stored ones, by key. Return the edit, and how many of them it changes.
 
-    A changed one is up to date, unless `older` gives the wording that it was made from. An empty
-    wording there says that a translation is still right.
+    A changed translation counts as up to date, unless `older` gives the wording that it was made
+    from. An empty wording in `older` confirms that a translation is still right.
     """
-    texts = {text.key: text for text in list_texts(survey, tag)}
-    stored = {key: text.read(survey.translations.get(tag, {})) for key, text in texts.items()}
-    tidied = {key: tidy_text(value, texts[key].multiline) for key, value in values.items()}
+    current = Translation(survey, tag)
+    stored = {key: text.read(current.stored) for key, text in current.texts.items()}
+    tidied = {key: tidy_text(value, current.texts[key].multiline) for key, value in values.items()}
     changed = {key: value for key, value in tidied.items() if value != stored[key]}
-    leaders = {key: row.text.key for row in list_rows(survey, tag) for key in row.repeats}
+    leaders = {key: first for first, row in list_rows(current).items() for key in row.repeats}
     leaders = {key: leader for key, leader in leaders.items() if key not in values}
 
     def spread(given: Mapping[str, str]) -> dict[str, str]:
+        """Repeat each value for the other questions that share its row."""
         repeated = {key: given[first] for key, first in leaders.items() if first in given}
         return {**repeated, **given}
 
     merged = stored | spread(changed)
-    faults = dict(find_text_faults(list(texts.values()), merged))
+    faults = dict(find_text_faults(current.texts.values(), merged))
     if survey.state != State.CLOSED:
-        frozen = sorted(list_frozen(survey, tag) & changed.keys())
+        frozen = sorted(current.frozen & changed.keys())
         faults |= dict.fromkeys(frozen, "opening froze this translation, so it cannot change.")
     if faults:
         raise FaultyTexts({leaders.get(key, key): fault for key, fault in faults.items()})
 
-    marks = survey.outdated_translations.get(tag, {})
-    marks = marks | spread({**dict.fromkeys(changed, ""), **older})
-    translation = assemble_translation(list(texts.values()), merged)
+    marks = current.outdated | spread({**dict.fromkeys(changed, ""), **older})
+    translation = assemble_translation(current.texts.values(), merged)
     # Respondents must not be offered a language in which nothing is written.
     if not (translation or tag in survey.translations or survey.state == State.DRAFT):
         return check_edit(survey, {}), 0

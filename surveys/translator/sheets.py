@@ -18,14 +18,9 @@ from surveys.common.lists import join_words
 from surveys.common.spreadsheets import TableError, WantedColumn, check_size, quote, read_table
 from surveys.common.spreadsheets.writing import Rows, unescape_formula, write_csv, write_xlsx
 from surveys.models import Survey
-from surveys.translations.rules import (
-    MAX_FAULTS,
-    fold_wording,
-    is_same_wording,
-    list_texts,
-)
+from surveys.translations.rules import MAX_FAULTS, fold_wording, is_same_wording
 from surveys.translations.sentences import PLACEHOLDER, is_removed
-from surveys.translations.texts import NAME, SourceText
+from surveys.translations.texts import SourceText, Translation
 from surveys.translator.rows import FaultyTexts, TranslationRow, check_translation, list_used_rows
 
 # This is twice as many rows as the largest survey has.
@@ -46,7 +41,7 @@ class SheetEntry:
 
 
 @dataclass(frozen=True)
-class SheetReport:
+class SavedTranslation:
     changed: int
     notes: list[str]
 
@@ -77,8 +72,7 @@ def _write_workbook(rows: Rows, tag: str) -> bytes:
     for *given, translation in sheet.iter_rows():
         for cell in given:
             cell.alignment = wrapped
-        # Format the cell as text, or a spreadsheet would make a date of "1-2" and a formula of "-
-        # item".
+        # Without the text format, a spreadsheet makes a date of "1-2" and a formula of "- item".
         translation.alignment, translation.number_format = directed, "@"
     workbook.save(file := io.BytesIO())
     return file.getvalue()
@@ -93,7 +87,9 @@ def _advise(row: TranslationRow) -> str:
     return ". ".join([*advice, "Frozen"] if row.frozen else advice)
 
 
-def upload_sheet(survey: Survey, user: User, tag: str, file: "UploadedFile[bytes]") -> SheetReport:
+def upload_sheet(
+    survey: Survey, user: User, tag: str, file: "UploadedFile[bytes]"
+) -> SavedTranslation:
     """Save every row or none. An empty cell leaves what is stored."""
     try:
         check_size(file.size or 0)
@@ -106,18 +102,18 @@ def upload_sheet(survey: Survey, user: User, tag: str, file: "UploadedFile[bytes
 @revises
 def _save_entries(
     survey: Survey, user: User, tag: str, entries: list[SheetEntry], notes: list[str]
-) -> SheetReport:
-    texts = {text.key: text for text in list_texts(survey, tag)}
+) -> SavedTranslation:
+    current = Translation(survey, tag)
+    texts = current.texts
     placed, faults = _place_entries(entries, texts)
-    stored = survey.translations.get(tag, {})
     older = {
         key: entry.original
         for key, entry in placed.items()
         if entry.original
         and not entry.original_is_damaged
-        and not (texts[key].interface or key == NAME)
+        and texts[key].is_owners
         and not is_same_wording(entry.original, texts[key].original)
-        and not is_same_wording(entry.value, texts[key].read(stored))
+        and not is_same_wording(entry.value, texts[key].read(current.stored))
     }
     values = {key: entry.value for key, entry in placed.items()}
     try:
@@ -133,7 +129,7 @@ def _save_entries(
             f"The survey’s wording has changed since this sheet was made. {len(older)} of its "
             f"translations, from row {first} on, are saved, and are shown once you confirm them."
         )
-    return SheetReport(changed, notes)
+    return SavedTranslation(changed, notes)
 
 
 def _read_entries(data: bytes, name: str, tag: str) -> tuple[list[SheetEntry], list[str]]:
@@ -166,7 +162,7 @@ def _place_entries(
     labels = {
         (text.question, fold_wording(text.original)): key
         for key, text in texts.items()
-        if text.choice
+        if text.in_list
     }
     questions = {
         fold_wording(text.original): key for key, text in texts.items() if key.endswith(".text")
@@ -182,7 +178,11 @@ def _place_entries(
             count = sum(question == choice[1] for question, _ in labels) if choice else 0
             part = choice[2] if choice and count else ""
             fault = f"this question has {count} {part}." if part else "no text has this key."
-        elif key.endswith(".text") and fold_wording(texts[key].original) != original in questions:
+        elif (
+            key.endswith(".text")
+            and original in questions
+            and original != fold_wording(texts[key].original)
+        ):
             fault = f"this question now has the key {questions[original]}. Correct its keys."
         elif entry.damage and entry.value != texts[key].original:
             fault = entry.damage

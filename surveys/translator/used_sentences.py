@@ -25,6 +25,7 @@ from surveys.translations.sentences import list_sentences
 
 _MARKED = Language("qaa", "")  # BCP 47 keeps this tag for private use.
 _KEY = re.compile(r"interface\.[0-9a-f]{8}")
+# These contexts bring out every sentence of the templates that are shown after a mishap.
 _PROBLEMS = ({"passing": True, "status": 429}, {"passing": True})
 _POSTED_PROBLEMS = ({"passing": True, "entered": [("", [])]}, {"posted": True})
 _RETURNED = (
@@ -35,7 +36,7 @@ _RETURNED = (
 
 
 def list_used_sentences(survey: Survey) -> dict[str, str]:
-    """By each sentence's key, where it appears. The survey's page comes first, and has no name."""
+    """Map each sentence's key to the places that show it, or to "" if the survey's page does."""
     marked = copy(survey)
     keys = {sentence.id: sentence.key for sentence in list_sentences().values()}
     marked.translations, marked.outdated_translations = {_MARKED.tag: {"interface": keys}}, {}
@@ -52,17 +53,12 @@ def _render_everything(survey: Survey) -> Iterator[tuple[str, str]]:
             page = describe_page(shown, _MARKED)
             return "".join(render_to_string(template, {**page, **case}) for case in cases or [{}])
 
-    invited = survey.access == Survey.Access.INVITATION
-    for state in (
-        State.OPEN,
-        State.PAUSED,
-        State.CLOSED,
-        *[State.SCHEDULED] * bool(survey.opens_at),
-    ):
-        yield "", render_survey(survey, state, language=_MARKED).plain.decode()
+    for state in (State.OPEN, State.PAUSED, State.CLOSED, State.SCHEDULED):
+        if state != State.SCHEDULED or survey.opens_at:
+            yield "", render_survey(survey, state, language=_MARKED).plain.decode()
     if survey.experiment_slug:
         yield "the experiment’s link", render("respond/experiment.html")
-    if invited:
+    if survey.access == Survey.Access.INVITATION:
         for kind in Mailing.Kind.values:
             yield "mail", suggest_subject(survey, kind) + write_body(survey, kind, "", "")
         yield "printed slips", render("invitations/slips.html", {"slips": [("", "")]})
@@ -75,10 +71,8 @@ def _render_everything(survey: Survey) -> Iterator[tuple[str, str]]:
         if find_gates(survey.get_questions()):
             yield place, render("respond/parts/returned.html", {"unwanted": [""]})
         yield place, render("respond/parts/thanks.html", {"again": True})
-        yield (
-            place,
-            render("respond/thanks.html") + render("respond/problem.html", *_POSTED_PROBLEMS),
-        )
+        yield place, render("respond/thanks.html")
+        yield place, render("respond/problem.html", *_POSTED_PROBLEMS)
     if throws_coins(survey.get_questions()):
         yield "checking the code", render_check(survey, State.OPEN, language=_MARKED).plain.decode()
     if can_go_into_field(survey):
