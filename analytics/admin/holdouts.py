@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from analytics.analyses.kinds.registry import find_kind
+from analytics.analyses.kinds.registry import read_spec
 from analytics.analyses.requests import AnalysisResult, read_analysis
 from analytics.disclosure.holdout import read_holdout
 from analytics.holdouts import checks as holdouts
@@ -16,7 +16,6 @@ from analytics.holdouts.findings import Finding
 from analytics.models import JobState, Sample
 from analytics.presentation.summaries.checks import summarize_check
 from surveys.admin.pages import get_user, render_page, survey_page
-from surveys.definition.analyses.spec import Spec
 from surveys.errors import Refused
 from surveys.models import Role, Survey
 
@@ -38,7 +37,7 @@ def describe_checks(survey: Survey, analysis: AnalysisResult) -> dict[str, Any]:
     context = describe_holdout(survey)
     if analysis.sample == Sample.EXPLORATION:
         findings, plan, questions = (
-            _index_findings(survey, analysis),
+            _index_findings(analysis),
             [spec for spec, _ in survey.resolve_plan()],
             survey.get_questions(),
         )
@@ -52,17 +51,15 @@ def describe_checks(survey: Survey, analysis: AnalysisResult) -> dict[str, Any]:
     return context
 
 
-def _index_findings(survey: Survey, analysis: AnalysisResult) -> dict[str, Finding]:
-    spec = Spec(**analysis.spec)
-    kind = find_kind(spec, survey)
-    findings = kind.list_findings(spec, analysis.result) if analysis.result else []
+def _index_findings(analysis: AnalysisResult) -> dict[str, Finding]:
+    findings = read_spec(analysis.spec).list_findings(analysis.result) if analysis.result else []
     return {finding.key: finding for finding in findings}
 
 
 @survey_page()
 @require_POST
 def check(request: HttpRequest, survey: Survey, number: int) -> HttpResponse:
-    findings = _index_findings(survey, read_analysis(survey, get_user(request), number))
+    findings = _index_findings(read_analysis(survey, get_user(request), number))
     if (key := request.POST.get("finding", "")) not in findings:
         raise Http404("This analysis has no such finding.")
     page = reverse("survey:analysis", args=[survey.pk, number])

@@ -1,21 +1,25 @@
 """What a kind of analysis has at hand while a worker computes it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from analytics.disclosure.entry import Disclosure, GroupCounts, LostPeople
 from analytics.jobs import make_key
 from analytics.models import Analysis
 from surveys.definition.analyses.spec import Spec
+from surveys.definition.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from analytics.stats.lists.rows import ListRows
 
 Stored = dict[str, Any]
 
 
 class Computation:
-    def __init__(self, analysis: Analysis, disclosure: Disclosure) -> None:
+    def __init__(self, analysis: Analysis, spec: Spec, disclosure: Disclosure) -> None:
         self.analysis, self.survey, self.disclosure = analysis, analysis.survey, disclosure
-        self.spec = Spec(**analysis.spec)
+        self.spec = spec
         self.outcomes = self.spec.find_outcomes(self.survey.get_questions())
         self.outcome = next(iter(self.outcomes.values()))
         self.design = self.outcome.design
@@ -31,6 +35,18 @@ class Computation:
         self.notes["noise"] = self.disclosure.find_noise(self.outcome.question, self.spec.by)
         self.note_lost(table.lost)
         return table
+
+    def read_list_groups(self) -> tuple[dict[tuple[str, ...], "ListRows"], int]:
+        """Read each group's answers to a list, and count those that are in no group."""
+        from analytics.results.question_estimates import read_list_counts
+
+        question = self.outcome.question
+        answers = self.disclosure.select_answers(self.outcome, self.spec.by, "breakdown of a list")
+        self.note_lost(self.disclosure.list_lost(self.spec.by))
+        counts = answers.count_codes(question.answer_type.counted)
+        return {
+            key: read_list_counts(question, own) for key, own in counts.items()
+        }, answers.not_shown
 
     def note_lost(self, lost: Sequence[LostPeople]) -> None:
         self.notes["lost"] = [asdict(each) for each in lost]
@@ -49,3 +65,26 @@ class Computation:
             subject, digests = self.identify(self.spec.question), sorted(map(make_key, about))
             test["key"] = make_key(self.analysis.sample, subject, name, digests)
             self.p_values[test["key"]] = test["p_value"]
+
+
+def read_list(disclosure: Disclosure, outcome: Outcome) -> "ListRows":
+    from analytics.results.question_estimates import read_list_counts
+
+    cell = disclosure.read_overall(outcome.question)
+    return read_list_counts(outcome.question, cell.counts if cell else None)
+
+
+def add_adjusted_p_values(result: Stored, adjusted: Mapping[str, float]) -> Stored:
+    """Replace the key of each test with its adjusted p-value of this moment.
+
+    A test is in the result itself, or in the items of one of its lists.
+    """
+
+    def adjust(part: Any) -> Any:
+        if not (isinstance(part, dict) and (test := part.get("test"))):
+            return part
+        figures = {name: value for name, value in test.items() if name != "key"}
+        return part | {"test": figures | {"adjusted_p_value": adjusted[test["key"]]}}
+
+    lists = {name: list(map(adjust, own)) for name, own in result.items() if isinstance(own, list)}
+    return dict(adjust(result | lists))

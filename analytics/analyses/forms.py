@@ -1,19 +1,14 @@
 """The form that asks for an analysis, or adds one to a plan."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.datastructures import MultiValueDict
 
-from analytics.analyses.yes_fields import build_yes_field, name_yes_field, read_yes
-from surveys.definition.analyses.spec import (
-    MAX_HYPOTHESIS,
-    Kind,
-)
-from surveys.definition.answer_types import WholeNumber
-from surveys.definition.questions import DIRECT, LIST, PRIVATE, Question
+from surveys.definition.analyses.spec import MAX_HYPOTHESIS, Spec
+from surveys.definition.answer_types import Scale, TickAll, WholeNumber
+from surveys.definition.questions import Question
 from surveys.models import State, Survey
 
 
@@ -22,22 +17,20 @@ def list_choices(questions: Iterable[Question]) -> list[tuple[str, str]]:
 
 
 class SpecForm(forms.Form):
-    """It asks for one question. A kind that needs more fields has a subclass."""
+    """The form of a kind that takes one question. A kind that needs more fields has a subclass."""
 
     def __init__(
-        self, data: QueryDict | None, survey: Survey, kind: Kind, outcomes: list[Question]
+        self, data: QueryDict | None, survey: Survey, kind: type[Spec], outcomes: list[Question]
     ) -> None:
-        self.sent = data.dict() if data else {}
-        # A button named "instead" shows the form again, unchecked, and keeps what was entered.
-        super().__init__(None if "instead" in self.sent else data, label_suffix="")
+        super().__init__(data, label_suffix="")
         self.survey, self.kind, self.outcomes = survey, kind, outcomes
         self.background = survey.get_questions().grouping
         self.private = [question for question in outcomes if question.private]
         self.add_questions("Private question" if self.private == outcomes else "Question")
         for question in outcomes:
-            if field := build_yes_field(question, survey, kind.by_group):
+            if field := _build_yes_field(question, survey, kind.by_group):
                 field.widget.attrs["data-yes-of"] = question.key
-                self.fields[name_yes_field(question)] = field
+                self.fields[_name_yes_field(question)] = field
         self.add_own_fields()
         if survey.state == State.DRAFT:
             self.fields["hypothesis"] = forms.CharField(
@@ -47,26 +40,16 @@ class SpecForm(forms.Form):
                 required=False,
                 widget=forms.Textarea({"rows": 2}),
             )
-        if data and "instead" in self.sent:
-            self.initial = {
-                name: field.widget.value_from_datadict(data, MultiValueDict(), name)
-                for name, field in self.fields.items()
-                if not (name.startswith("share_") or field.disabled)
-            }
 
     class Media:
         js = ("admin/analysis_form.js",)
 
     def add_questions(self, label: str) -> None:
-        choices: list[tuple[str, Any]] = list_choices(self.outcomes)
-        kinds = [
-            kind for kind in (PRIVATE, LIST, DIRECT) if any(q.kind == kind for q in self.outcomes)
-        ]
-        if len(kinds) > 1:
-            choices = [
-                (kind.capitalize(), list_choices(q for q in self.outcomes if q.kind == kind))
-                for kind in kinds
-            ]
+        groups: dict[str, list[tuple[str, str]]] = {"Private": [], "List": [], "Direct": []}
+        for question in self.outcomes:
+            groups[question.kind.capitalize()].append((question.key, question.text))
+        filled = {kind: own for kind, own in groups.items() if own}
+        choices: Any = filled if len(filled) > 1 else list_choices(self.outcomes)
         self.fields["question"] = forms.ChoiceField(
             label=label, help_text=self.explain_absent(), choices=choices
         )
@@ -76,7 +59,7 @@ class SpecForm(forms.Form):
 
     def read_own_fields(self, data: dict[str, Any]) -> dict[str, Any]:
         """Turn those fields' cleaned data into fields of the spec."""
-        return {}
+        return {name: data.get(name) for name in self.kind.api_fields}
 
     def explain_absent(self) -> str:
         """Say why some of the survey's questions are not offered."""
@@ -89,17 +72,17 @@ class SpecForm(forms.Form):
         return ""
 
     def clean(self) -> dict[str, Any]:
-        """A script hides the choices that do not fit. Without it, say in words what is wrong."""
+        """Check what counts as yes, but only for the questions that were chosen."""
         data = self.cleaned_data
         used = data.get("questions") or [data.get("question")]
         for question in self.outcomes:
-            if (name := name_yes_field(question)) not in self.fields:
+            if (name := _name_yes_field(question)) not in self.fields:
                 continue
             if question.key not in used:
                 self.errors.pop(name, None)
             elif name in self.errors:
                 continue
-            elif not (yes := read_yes(question, data)):
+            elif not (yes := _read_yes(question, data)):
                 self.add_error(name, "Choose which answers count as yes.")
             elif len(yes) == len(question.answer_type.values) and question.answer_type.exclusive:
                 self.add_error(name, "Leave at least one answer to count as no.")
@@ -109,8 +92,82 @@ class SpecForm(forms.Form):
         """Return the spec as the API takes it."""
         data = self.cleaned_data
         item = {name: data.get(name) for name in ("question", "questions", "hypothesis")}
-        yes = {q.key: labels for q in self.outcomes if (labels := read_yes(q, data))}
+        yes = {q.key: labels for q in self.outcomes if (labels := _read_yes(q, data))}
         item["yes"] = yes.get(data.get("question", ""))
         item["yes_for"] = {key: yes[key] for key in data.get("questions", ()) if key in yes}
         item |= self.read_own_fields(data)
-        return {"kind": self.kind.name, **{name: value for name, value in item.items() if value}}
+        return {"kind": self.kind.kind, **{name: value for name, value in item.items() if value}}
+
+
+class NumberRangeWidget(forms.MultiWidget):
+    template_name = "admin/analyses/number_range.html"
+
+    def decompress(self, value: Any) -> list[Any]:
+        return [None, None]
+
+
+class NumberRangeField(forms.MultiValueField):
+    """Two numbers, which are cleaned to the labels of every number in that range."""
+
+    def __init__(self, numbers: WholeNumber, **options: Any) -> None:
+        self.numbers = numbers
+        ends = [
+            forms.IntegerField(min_value=numbers.min, max_value=numbers.max, required=False)
+            for _ in range(2)
+        ]
+        for end, limit in zip(ends, (numbers.min, numbers.max), strict=True):
+            end.widget.attrs["placeholder"] = str(limit)
+        widget = NumberRangeWidget({"-from": ends[0].widget, "-to": ends[1].widget})
+        super().__init__(ends, widget=widget, require_all_fields=False, **options)
+
+    def compress(self, ends: list[int | None]) -> list[str]:
+        if not ends:
+            return []
+        first, last = ends
+        first = self.numbers.min if first is None else first
+        last = self.numbers.max if last is None else last
+        if first > last:
+            raise forms.ValidationError("The first number must not be above the second.")
+        return [str(number) for number in range(first, last + 1)]
+
+
+def _build_yes_field(question: Question, survey: Survey, by_group: bool) -> forms.Field | None:
+    """Ask which answers count as yes. The field is optional, as its question may be unused."""
+    answer_type = question.answer_type
+    counts_only = not survey.policy.list_row_questions([question])
+    label = f"Which answers to “{question.text}” count as yes?"
+    if not answer_type.takes_yes:
+        return None
+    if isinstance(answer_type, WholeNumber):
+        ranges = f"It is counted in these ranges: {', '.join(answer_type.ranges)}."
+        help_text = ranges if counts_only else ""
+        return NumberRangeField(answer_type, label=label, help_text=help_text, required=False)
+    choices = [(choice, choice) for choice in question.choices]
+    if isinstance(answer_type, TickAll) and counts_only:
+        return forms.ChoiceField(
+            label=label, choices=choices, required=False, widget=forms.RadioSelect
+        )
+    field = forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    if isinstance(answer_type, Scale):
+        field.initial = list(answer_type.favourable)
+        if counts_only and by_group:
+            field.choices, field.disabled = [(c, c) for c in answer_type.favourable], True
+            field.help_text = (
+                "This is asked directly, so by group only its favourable answers can count. A "
+                "rarer answer could point to whoever gave it."
+            )
+    elif isinstance(answer_type, TickAll):
+        field.help_text = "Whoever ticked any of these counts."
+    return field
+
+
+def _name_yes_field(question: Question) -> str:
+    return f"yes-{question.key}"
+
+
+def _read_yes(question: Question, data: Mapping[str, Any]) -> list[str]:
+    """Read the chosen labels from a form's cleaned data."""
+    chosen = data.get(_name_yes_field(question)) or []
+    return [chosen] if isinstance(chosen, str) else list(chosen)

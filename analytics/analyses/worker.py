@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from analytics.analyses.computation import Computation
-from analytics.analyses.kinds.registry import KINDS, find_kind
+from analytics.analyses.computation import Computation, add_adjusted_p_values
+from analytics.analyses.kinds.registry import read_spec
 from analytics.analyses.requests import list_analyses, prepare_planned
 from analytics.analyses.summary import summarize_result
 from analytics.disclosure.entry import Disclosure
@@ -13,17 +13,16 @@ from analytics.models import Analysis, Family, JobState
 from analytics.models.analysis import HEADLINE_DUE
 from analytics.stats.evidence import adjust_p_values, counts_as_evidence
 from surveys.ballot_box.patterns import Patterns
-from surveys.definition.analyses.spec import Spec
 from surveys.errors import Refused
 from surveys.locks import survey_transaction
 from surveys.models import State, Survey
 
 
 def run_analysis(analysis_id: int) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Compute an analysis. This is safe to repeat, to run twice at once and to kill."""
 
     def work(analysis: Analysis) -> None:
-        if KINDS[analysis.spec["kind"]].overall:
+        if read_spec(analysis.spec).overall:
             _run(analysis, Disclosure.to_explore(analysis.survey))
         else:
             _run(analysis, Disclosure.for_analysis(analysis))
@@ -37,22 +36,21 @@ def list_surveys_without_headlines() -> set[int]:
 
 
 def store_headlines(survey_id: int) -> None:
-    """Write the missing ones. A headline goes missing when a new test changes what is evidence."""
+    """Write the missing headlines. A new test that changes what is evidence clears them all."""
     while analysis := Analysis.objects.filter(HEADLINE_DUE, survey=survey_id).first():
         family = Family.objects.filter(survey=survey_id, planned=analysis.planned)
         adjusted = family.values_list("adjusted", flat=True).first() or {}
-        spec = Spec(**analysis.spec)
-        result = KINDS[spec.kind].add_adjusted_p_values(analysis.result, adjusted)
-        sentence = summarize_result(analysis.survey, spec, result).sentence
+        result = add_adjusted_p_values(analysis.result, adjusted)
+        sentence = summarize_result(analysis.survey, read_spec(analysis.spec), result).sentence
         with survey_transaction(survey_id):
             if (family.values_list("adjusted", flat=True).first() or {}) == adjusted:
                 Analysis.objects.filter(pk=analysis.pk).update(headline=sentence)
 
 
 def prepare_early_plan(survey: Survey) -> Callable[[Totals, Patterns], None] | None:
-    """A registered plan runs, even if it needs direct answers that closing is about to delete.
+    """Prepare to run planned analyses of direct answers that closing is about to delete.
 
-    Opening refuses such a plan, so only a survey that was opened under other rules can have one.
+    Opening refuses such a plan, but a stored survey can have one, and what is registered must run.
     """
     if survey.status != State.CLOSED or not (refused := survey.list_refused_plan()):
         return None
@@ -74,8 +72,9 @@ def prepare_early_plan(survey: Survey) -> Callable[[Totals, Patterns], None] | N
 
 
 def _run(analysis: Analysis, disclosure: Disclosure) -> None:
-    computation = Computation(analysis, disclosure)
-    result = find_kind(computation.spec, analysis.survey).compute(computation) | computation.notes
+    spec = read_spec(analysis.spec)
+    computation = Computation(analysis, spec, disclosure)
+    result = spec.compute(computation) | computation.notes
     families = Family.objects.filter(survey=analysis.survey, planned=analysis.planned)
     while True:
         # Adjusting takes no lock, so that casting goes on. If the family has grown, it is redone.

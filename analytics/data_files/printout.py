@@ -2,22 +2,13 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from wcwidth import wcswidth
 
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
-from analytics.data_files.summaries import (
-    find_words,
-    summarize_choices,
-    summarize_file_share,
-    summarize_group_choices,
-)
-from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.always_no import summarize_correction
 from analytics.presentation.summaries.associations import summarize_associations
-from analytics.presentation.summaries.breakdown import summarize_breakdown
-from analytics.presentation.summaries.lists import summarize_list_breakdown
 from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.summaries.parts import Summary, SummaryTable
 from analytics.presentation.summaries.regression import (
@@ -25,12 +16,17 @@ from analytics.presentation.summaries.regression import (
     format_ratio,
     summarize_regression,
 )
+from analytics.presentation.summaries.shares import (
+    summarize_breakdown,
+    summarize_choices,
+    summarize_group_choices,
+    summarize_share,
+)
 from analytics.presentation.wording import format_number
 from analytics.stats.evidence import CONFIDENCE
-from analytics.stats.results import (
-    ListShare,
-)
+from analytics.stats.results import ListShare, Share
 from surveys.common.spreadsheets import make_inert
+from surveys.definition.mechanisms import DIRECT
 
 _WIDTH = 88
 _LONGEST_CELL = 50
@@ -47,16 +43,14 @@ def write_printout(analysis: FileAnalysis) -> str:
         blocks += _write_question(question, analysis)
     if analysis.pairs:
         paired = {key for pair in analysis.pairs for key in (pair.a, pair.b)}
-        words = {q.key: find_words(q) for q in analysis.questions if q.key in paired}
-        pairs = [{"a": p.a, "b": p.b, **asdict(p.association)} for p in analysis.pairs]
+        words = {q.key: _find_words(q) for q in analysis.questions if q.key in paired}
         blocks.append(_write_heading("Associations", "="))
-        blocks += _write_summary(summarize_associations({"pairs": pairs}, words))
+        blocks += _write_summary(summarize_associations(analysis.pairs, words))
     if found := analysis.correction:
-        summary = summarize_correction(asdict(found), [q.key for q in analysis.questions])
-        warnings = parts.list_warnings(found.warnings, coins=True)
+        summary = summarize_correction(found, [q.key for q in analysis.questions])
         blocks.append(_write_heading("People who always say no", "="))
         used = f"This rests on the {found.n:,} who gave all of these answers."
-        blocks += _write_summary(replace(summary, warnings=warnings), *summary.details, used)
+        blocks += _write_summary(summary, *summary.details, used)
     if found or analysis.pairs or any(q.breakdown or q.regression for q in analysis.questions):
         blocks.append(
             _write_paragraph(
@@ -74,7 +68,7 @@ def _write_question(question: ColumnAnalysis, analysis: FileAnalysis) -> Iterato
         left_out = f"{units} left out for missing values: {lost:,} of {analysis.people:,}."
         return _write_summary(summary, left_out if lost else "")
 
-    words = find_words(question)
+    words = _find_words(question)
     yield _write_heading(question.key, "=")
     yield _write_paragraph(question.text if question.text != question.key else "")
     if analysis.design is None:
@@ -82,13 +76,11 @@ def _write_question(question: ColumnAnalysis, analysis: FileAnalysis) -> Iterato
     if choices := question.choices:
         yield from write(summarize_choices(choices), choices.n)
     if (share := question.share) and not question.compares_arms:
-        yield from write(summarize_file_share(share, question), share.n)
+        yield from write(_summarize_share(share, question), share.n)
     if breakdown := question.breakdown:
         yield _write_heading(f"{question.key} by {analysis.by}", "-")
-        if isinstance(question.share, ListShare):
-            summary = summarize_list_breakdown(asdict(breakdown), words)
-        elif question.share:
-            summary = summarize_breakdown(asdict(breakdown), words, pooled=False)
+        if question.share:
+            summary = summarize_breakdown(breakdown, words)
         else:
             summary = summarize_group_choices(breakdown, question.choices_by_group)
         yield from write(summary, sum(group.n for group in breakdown.groups))
@@ -99,13 +91,30 @@ def _write_question(question: ColumnAnalysis, analysis: FileAnalysis) -> Iterato
             words = OutcomeWords(analysis.outcome, coins=False)
         yield _write_heading(f"Logistic regression of {subject}", "-")
         names = {effect.name: effect.name for effect in fit.effects}
-        yield from write(summarize_regression(asdict(fit), words, names), fit.n)
+        yield from write(summarize_regression(fit, words, names), fit.n)
         if fit.log_likelihood is not None:
             yield f"Answers used: {fit.n:,}. Log-likelihood: {fit.log_likelihood:.4f}."
 
 
+def _find_words(question: ColumnAnalysis) -> OutcomeWords:
+    answer_type = "count" if isinstance(question.share, ListShare) else "yes_no"
+    return OutcomeWords(question.text, question.design != DIRECT, answer_type)
+
+
+def _summarize_share(share: Share, question: ColumnAnalysis) -> Summary:
+    """Put the share's details into its sentence, with the standard error if no table has it."""
+    words = _find_words(question)
+    if not (words.of_list or question.design.forces_answers):
+        words = replace(words, chosen="yes to the sensitive question")
+    summary = summarize_share(share, words)
+    sentences = [summary.sentence, *summary.details]
+    if share.standard_error is not None and not words.of_list:
+        sentences.insert(1, f"The standard error is {share.standard_error:.1%}.")
+    return replace(summary, sentence=" ".join(sentences))
+
+
 def _write_summary(summary: Summary, *more: str) -> Iterator[str]:
-    """A summary's details mostly explain its charts, and a terminal shows neither."""
+    """Write a summary without its charts, or the details that mostly explain them."""
     yield _write_paragraph(summary.sentence, *more)
     yield from (_write_table(table) for table in summary.tables if table.rows)
     for warning in summary.warnings:

@@ -19,7 +19,7 @@ from analytics.stats.results import Table
 from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.live_counts import Release
 from surveys.ballot_box.patterns import Patterns
-from surveys.definition.analyses.predictors import list_used
+from surveys.definition.analyses.spec import list_used
 from surveys.definition.answer_types import TickAll
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.outcomes import Outcome

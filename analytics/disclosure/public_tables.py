@@ -18,7 +18,7 @@ from django.core.exceptions import ValidationError
 from analytics.disclosure.entry import check_final, is_holding_out
 from analytics.models import NoisyTable
 from surveys.ballot_box.patterns import Patterns
-from surveys.definition.analyses.spec import Kind, Spec, describe_spec, find_questions
+from surveys.definition.analyses.spec import BREAKDOWN, KINDS, Spec, find_questions
 from surveys.definition.answer_types import SKIP
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.outcomes import Outcome, needs_yes
@@ -99,8 +99,7 @@ class TableSpec:
     def describe(self, questions: Sequence[Question]) -> str:
         if self.question:
             yes = find_published_outcome(questions, self.question).yes
-            spec = Spec(Kind.BREAKDOWN, self.question, by=self.by, yes=yes)
-            return describe_spec(spec, questions)
+            return KINDS[BREAKDOWN](self.question, by=self.by, yes=yes).describe(questions)
         by = find_questions(questions, self.by, BACKGROUND)
         return f"Respondents by {' and '.join(f'“{question.text}”' for question in by)}"
 
@@ -134,7 +133,7 @@ def list_breakdowns(
     return [
         TableSpec.from_json(spec, questions)
         for spec in specs
-        if spec["kind"] == Kind.BREAKDOWN
+        if spec["kind"] == BREAKDOWN
         and Spec.from_json(spec).find_outcome(questions) == outcomes.get(spec["question"])
     ]
 

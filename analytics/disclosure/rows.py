@@ -13,7 +13,7 @@ from analytics.stats.results import Table
 from analytics.stats.traits.patterns import count_patterns
 from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.patterns import Patterns
-from surveys.definition.analyses.predictors import find_sources, list_used
+from surveys.definition.analyses.spec import find_sources, list_used
 from surveys.definition.answer_types import SKIP, is_counted
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.mechanisms.base import Floats

@@ -6,16 +6,17 @@ An analysis of an exploration half is left out, since which rows it had is not k
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from analytics.analyses.kinds.how_many import HowManyKind
-from analytics.analyses.kinds.regression import RegressionKind
+from analytics.analyses.computation import Stored
+from analytics.analyses.kinds.how_many import HowManySpec
+from analytics.analyses.kinds.registry import read_spec
+from analytics.analyses.kinds.regression import RegressionSpec, read_fit
+from analytics.analyses.predictors import CodedColumn, Predictor
 from analytics.analyses.requests import list_analyses
 from analytics.exports.columns import spell_for_csv
 from analytics.models import JobState, Sample
-from analytics.presentation.summaries.parts import Json
 from analytics.results.always_no_check import read_checks
+from analytics.stats.results import JointRegression, ListRegression, Regression, Term
 from surveys.common.spreadsheets.writing import Cell
-from surveys.definition.analyses.predictors import CodedColumn, Predictor
-from surveys.definition.analyses.spec import Spec
 from surveys.definition.outcomes import Outcome
 from surveys.definition.questions import Question
 from surveys.models import Survey
@@ -34,7 +35,7 @@ Lines = Iterator[tuple[str, list[Cell]]]
 
 
 def tabulate_models(survey: Survey) -> dict[str, list[list[Cell]]]:
-    """By file name. A file that would have no line is left out."""
+    """Return each file's lines, by its name. A file that would have no line is left out."""
     files: dict[str, list[list[Cell]]] = {}
     for name, line in _list_lines(survey):
         files.setdefault(name, [[*_HEADERS[name].split()]]).append(line)
@@ -43,18 +44,18 @@ def tabulate_models(survey: Survey) -> dict[str, list[list[Cell]]]:
 
 def _list_lines(survey: Survey) -> Lines:
     questions, corrections = survey.get_questions(), [*map(asdict, read_checks(survey) or ())]
-    kinds = HowManyKind.name, RegressionKind.name
+    kinds = HowManySpec.kind, RegressionSpec.kind
     done = list_analyses(survey).filter(state=JobState.DONE, sample=Sample.EVERYONE)
     counted = set()
     for number, item, result in done.filter(spec__kind__in=kinds).values_list(
         "pk", "spec", "result"
     ):
-        spec = Spec(**item)
+        spec = read_spec(item)
         # A plan that was registered under other rules may have read answers that are now deleted.
         if not (result and result["n"] and survey.policy.allows_analysis(spec, questions)):
             continue
-        if result.get("terms"):
-            yield from _list_regression(number, spec, questions, result)
+        if isinstance(spec, RegressionSpec) and result["terms"]:
+            yield from _list_regression(number, spec, questions, read_fit(result))
         if result.get("shares") and (keys := " ".join(spec.questions)) not in counted:
             counted.add(keys)
             for counts, share in _list_numbers(result).items():
@@ -66,14 +67,14 @@ def _list_lines(survey: Survey) -> Lines:
         yield from (("always_no.csv", [keys, each["n"], *line]) for line in _list_corrected(each))
 
 
-def _list_numbers(result: Json) -> dict[tuple[int, int], Json]:
+def _list_numbers(result: Stored) -> dict[tuple[int, int], Stored]:
     """Key each share by the fewest and the most traits that its people have."""
     most = len(result["shares"]) - 1
     shares = {(count, count): share for count, share in enumerate(result["shares"])}
     return shares | {(1, most): result["at_least_one"], (2, most): result["at_least_two"]}
 
 
-def _list_corrected(result: Json) -> Iterator[list[Cell]]:
+def _list_corrected(result: Stored) -> Iterator[list[Cell]]:
     yield [None, None, None, *_list_figures(result["always_no"])]
     for question in result["questions"]:
         yield [question["key"], None, None, *_list_figures(question["corrected"])]
@@ -81,29 +82,31 @@ def _list_corrected(result: Json) -> Iterator[list[Cell]]:
         yield [None, *counts, *_list_figures(share["corrected"])]
 
 
-def _list_figures(share: Json) -> list[Cell]:
+def _list_figures(share: Stored) -> list[Cell]:
     return [share["estimate"], *share["interval"]]
 
 
-def _list_regression(number: int, spec: Spec, questions: Sequence[Question], result: Json) -> Lines:
-    """Every model explains a `hidden` answer. The joint model and a list have an `outcome` too."""
+def _list_regression(
+    number: int, spec: RegressionSpec, questions: Sequence[Question], fit: Regression
+) -> Lines:
+    """List a model's lines. Each explains a `hidden` answer, and some an `outcome` too."""
     outcome, predictors = spec.find_outcome(questions), spec.list_predictors(questions)
     own, last, design = outcome.question, predictors[-1], outcome.design
     variables = {each.name: each.sources for each in predictors if not each.private}
-    if last.private:
+    if isinstance(fit, JointRegression):
         private = Outcome(last.sources[0].question)
         model, design = "joint", private.design
         variables |= {"(report)": _code_outcome(private), "(outcome)": _code_outcome(outcome)}
-        equations = {"outcome": result["terms"], "hidden": result["predictor_terms"]}
-    elif own.items:
-        model, equations = "list", {"hidden": result["terms"], "outcome": result["control_terms"]}
+        equations = {"outcome": fit.terms, "hidden": fit.predictor_terms}
+    elif isinstance(fit, ListRegression):
+        model, equations = "list", {"hidden": fit.terms, "outcome": fit.control_terms}
         variables["(outcome)"] = [CodedColumn(own, own.key, range(len(own.items) + 2))]
         variables["(half)"] = [CodedColumn(own, own.half_name, (0, 1))]
     else:
-        model, equations = "plain", {"hidden": result["terms"]}
+        model, equations = "plain", {"hidden": fit.terms}
         variables["(report)"] = _code_outcome(outcome)
     about = [design.forced_yes, design.forced_no, len(own.items)]
-    yield "regressions.csv", [number, model, *about, result["n"], result["log_likelihood"]]
+    yield "regressions.csv", [number, model, *about, fit.n, fit.log_likelihood]
     for equation, terms in equations.items():
         for term in terms:
             yield "regression_terms.csv", [number, equation, *_describe_term(term, predictors)]
@@ -115,7 +118,7 @@ def _list_regression(number: int, spec: Spec, questions: Sequence[Question], res
 
 
 def _code_outcome(outcome: Outcome) -> list[CodedColumn]:
-    """A report counts as 1 if it points towards a true yes. Of several ticks, any one does."""
+    """Code a report as 1 if it points towards a true yes. Of several ticks, any one does."""
     question = outcome.question
     if not question.answer_type.exclusive:
         return [CodedColumn(question, question.column_names[i], (0, 1)) for i in outcome.indices]
@@ -123,11 +126,11 @@ def _code_outcome(outcome: Outcome) -> list[CodedColumn]:
     return [CodedColumn(question, question.key, [int(code in outcome.indices) for code in codes])]
 
 
-def _describe_term(term: Json, predictors: Sequence[Predictor]) -> list[Cell]:
+def _describe_term(term: Term, predictors: Sequence[Predictor]) -> list[Cell]:
     about: list[Cell] = [None, None, 0]
-    if predictor := next((each for each in predictors if each.term == term["covariate"]), None):
-        level = predictor.levels.index(term["level"]) if predictor.levels else None
+    if predictor := next((each for each in predictors if each.term == term.covariate), None):
+        level = predictor.levels.index(term.level) if predictor.levels else None
         name = "(hidden)" if predictor.private else predictor.name
         about = [name, level, 1 + predictor.squared]
-    fitted = not {"collinear", "no_answers"}.intersection(term["warnings"])
-    return [term["name"], *about, int(fitted), term["coefficient"], term["standard_error"]]
+    fitted = not {"collinear", "no_answers"}.intersection(term.warnings)
+    return [term.name, *about, int(fitted), term.coefficient, term.standard_error]

@@ -8,8 +8,13 @@ from django.core.exceptions import ValidationError
 
 from analytics.jobs import make_key
 from analytics.stats.messages import name_group
-from surveys.definition.analyses.predictors import list_used
-from surveys.definition.analyses.spec import Spec, check_choices, choose_outcome, name_outcome
+from surveys.definition.analyses.spec import (
+    Spec,
+    check_choices,
+    choose_outcome,
+    list_used,
+    name_outcome,
+)
 from surveys.definition.outcomes import Outcome
 from surveys.definition.policies import Policy
 from surveys.definition.questions import Question

@@ -1,7 +1,7 @@
 """A survey's results as people read them: a sentence and a chart each, or why there is none."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from analytics.presentation.charts import Bar, draw_intervals, explain_missing_dots
 from analytics.presentation.noise_sentences import FROM_RANGES, state_added_margin, state_noise
@@ -50,7 +50,10 @@ class Card:
 
     @property
     def list_figures(self) -> ListFigures | None:
-        return ListFigures(asdict(self.result)) if self.result.no_cover and self.bar else None
+        result = self.result
+        if not (self.bar and result.counts_by_half and result.no_cover):
+            return None
+        return ListFigures(result.counts_by_half, result.no_cover, result.design_effect)
 
     def draw(self) -> str:
         description = " ".join([self.sentence, *(f"{row.label}." for row in self.rows)])

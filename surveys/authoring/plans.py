@@ -13,10 +13,9 @@ from django.http import Http404
 from surveys.authoring.editing import check_edit, revises
 from surveys.definition.analyses.spec import (
     MAX_NAMED,
-    Kind,
+    SHARE,
     Spec,
     clean_plan,
-    describe_spec,
     name_outcome,
 )
 from surveys.definition.answer_types import Scale
@@ -64,7 +63,7 @@ def list_plan(survey: Survey) -> list[Planned]:
         keys = [question.key for question in questions if question.key in spec.questions]
         named = [name_outcome(questions, key, spec.yes_for.get(key, ())) for key in keys]
         details = named if len(named) > MAX_NAMED else []
-        title = describe_spec(spec, questions)
+        title = spec.describe(questions)
         plan.append(Planned(title, ", ".join(details), item["hypothesis"], fault))
     return plan
 
@@ -76,7 +75,7 @@ def list_planned_shares(survey: Survey) -> set[str]:
     return {
         item["question"]
         for item in survey.plan
-        if item["kind"] == Kind.SHARE
+        if item["kind"] == SHARE
         and (not item.get("yes") or set(item["yes"]) == usual.get(item["question"]))
     }
 

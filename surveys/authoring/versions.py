@@ -24,7 +24,9 @@ def parse_definition(survey: Survey) -> dict[str, Any]:
     """The survey's fields as values that can be compared, however their JSON was spelled."""
     return {name: getattr(survey, name) for name in DEFINITION_FIELDS} | {
         "questions": survey.get_questions(),
-        "plan": [(Spec.from_json(item), item.get("hypothesis", "")) for item in survey.plan],
+        "plan": [
+            (Spec.from_json(item).to_json(), item.get("hypothesis", "")) for item in survey.plan
+        ],
     }
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from django.core.exceptions import ValidationError
 
-from surveys.definition.analyses.spec import KINDS, Spec
+from surveys.definition.analyses.spec import Spec
 from surveys.definition.answer_types import Scale, TickAll, WholeNumber
 from surveys.definition.conditions.gates import list_conditions
 from surveys.definition.outcomes import Outcome, name_yes
@@ -175,7 +175,7 @@ class Policy:
         if wanted := spec.name_need_for_rows(questions):
             for question in spec.list_used(questions):
                 self.check_in_rows(question, wanted)
-        elif KINDS[spec.kind].by_group:
+        elif spec.by_group:
             self.check_by_group(spec.find_outcome(questions))
         else:
             self.check_overall(spec.find_outcome(questions))

@@ -5,7 +5,7 @@ from django.db import OperationalError, connections
 from django.db.models import F
 
 from analytics import jobs
-from analytics.analyses.kinds.breakdown import BreakdownKind
+from analytics.analyses.kinds.breakdown import BreakdownSpec
 from analytics.analyses.requests import delete_analysis, request_analysis
 from analytics.analyses.worker import run_analysis
 from analytics.models import Analysis, Family
@@ -21,14 +21,14 @@ def study(make_survey):
 
 
 def interrupt(patch, error, by=("team",)):
-    run = BreakdownKind.compute
+    run = BreakdownSpec.compute
 
     def run_or_raise(self, work):
         if tuple(work.spec.by) == by:
             raise error
         return run(self, work)
 
-    patch.setattr(BreakdownKind, "compute", run_or_raise)
+    patch.setattr(BreakdownSpec, "compute", run_or_raise)
 
 
 def let_time_pass():
@@ -79,9 +79,9 @@ def test_an_analysis_that_kills_every_worker_is_given_up(owner, study, monkeypat
 
 
 def test_one_deleted_while_it_runs_leaves_nothing(owner, study, monkeypatch):
-    analysis, run = request_analysis(study, owner, BY_TEAM), BreakdownKind.compute
+    analysis, run = request_analysis(study, owner, BY_TEAM), BreakdownSpec.compute
     monkeypatch.setattr(
-        BreakdownKind,
+        BreakdownSpec,
         "compute",
         lambda self, work: delete_analysis(study, owner, analysis.pk) or run(self, work),
     )

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Self
 
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from msgspec import convert
 
 from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.forms import SpecForm, list_choices
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.holdouts.findings import Finding
-from analytics.presentation.summaries.associations import summarize_associations
-from analytics.presentation.summaries.parts import Json, Summary
-from analytics.stats.results import Association
-from surveys.definition.analyses.spec import (
-    Spec,
-    find_questions,
-)
+from analytics.presentation.summaries.associations import sort_tested, summarize_associations
+from analytics.presentation.summaries.parts import Summary
+from analytics.stats.results import Association, Pair
+from surveys.definition.analyses.spec import find_questions
 from surveys.definition.outcomes import needs_yes
 from surveys.definition.questions import DIRECT, PRIVATE, Question
 from surveys.models import Survey
@@ -36,32 +35,32 @@ class AssociationsForm(SpecForm):
         )
 
 
-class AssociationsKind(AnalysisKind):
-    name, label = "associations", "Associations"
+class AssociationsSpec(AnalysisSpec):
+    kind, label = "associations", "Associations"
     purpose = "Which answers go together?"
-    fields = ("questions", "yes_for")
+    needs, allows = (), ("questions", "yes_for")
     needs_rows, fewest_outcomes = "associations", 2
     form = AssociationsForm
-    tested_parts = "pairs"
 
-    def list_outcomes(self, survey: Survey, user: User) -> list[Question]:
+    @classmethod
+    def list_outcomes(cls, survey: Survey, user: User) -> list[Question]:
         return [q for q in super().list_outcomes(survey, user) if q.kind in (PRIVATE, DIRECT)]
 
-    def resolve(self, spec: Spec, questions: Sequence[Question]) -> Spec:
-        every = [q.key for q in questions if q.private and not needs_yes(q)] + list(spec.yes_for)
-        chosen = find_questions(questions, spec.questions or every, PRIVATE, DIRECT)
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        every = [q.key for q in questions if q.private and not needs_yes(q)] + list(self.yes_for)
+        chosen = find_questions(questions, self.questions or every, PRIVATE, DIRECT)
         if not 2 <= len(chosen) <= MAX_ASSOCIATED:
             raise ValidationError(
                 f"Associations take 2 to {MAX_ASSOCIATED} questions, not {len(chosen)}."
             )
-        outcomes = {question.key: spec.find_outcome(questions, question.key) for question in chosen}
-        if stray := [key for key in spec.yes_for if key not in outcomes]:
+        outcomes = {question.key: self.find_outcome(questions, question.key) for question in chosen}
+        if stray := [key for key in self.yes_for if key not in outcomes]:
             raise ValidationError(f"'yes_for' names {stray[0]!r}, which is not in 'questions'.")
         yes_for = {key: list(outcome.yes) for key, outcome in outcomes.items() if outcome.yes}
-        return replace(spec, questions=list(outcomes), yes_for=yes_for)
+        return replace(self, questions=list(outcomes), yes_for=yes_for)
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        return f"Associations between {spec.name_questions(questions)}"
+    def describe(self, questions: Sequence[Question]) -> str:
+        return f"Associations between {self.name_questions(questions)}"
 
     def compute(self, work: Computation) -> Stored:
         from analytics.stats.traits.associations import estimate_association
@@ -77,15 +76,20 @@ class AssociationsKind(AnalysisKind):
             pairs.append(pair | {"a": a, "b": b})
         return {"pairs": pairs}
 
-    def list_findings(self, spec: Spec, result: Json) -> list[Finding]:
-        """The clearest pair comes first."""
-        measured = [p for p in result["pairs"] if p["test"] and p["correlation"] is not None]
-        measured.sort(key=lambda pair: pair["test"]["p_value"])
-        yes = spec.yes_for
+    def list_findings(self, result: Stored) -> list[Finding]:
+        yes = self.yes_for
         return [
-            Finding(a, other_question=b, yes=yes.get(a, ()), other_yes=yes.get(b, ()))
-            for a, b in ((pair["a"], pair["b"]) for pair in measured)
+            Finding(p.a, other_question=p.b, yes=yes.get(p.a, ()), other_yes=yes.get(p.b, ()))
+            for p in sort_tested(_read_pairs(result))
+            if p.association.correlation is not None
         ]
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        return summarize_associations(result, words)
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        return summarize_associations(_read_pairs(result), words)
+
+
+def _read_pairs(result: Stored) -> list[Pair]:
+    return [
+        Pair(pair["a"], pair["b"], convert(pair | {"n": pair["n"] or 0}, Association))
+        for pair in result["pairs"]
+    ]

@@ -1,30 +1,42 @@
 """The share in each group of one or two background questions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
 from django import forms
+from msgspec import convert
 
 from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.forms import SpecForm, list_choices
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.holdouts.findings import Finding
-from analytics.presentation.summaries.breakdown import summarize_breakdown
-from analytics.presentation.summaries.parts import (
-    Json,
-    Summary,
-)
+from analytics.presentation.charts import Bar
+from analytics.presentation.summaries.outcome_words import OutcomeWords
+from analytics.presentation.summaries.parts import Column, Guess, Summary, SummaryTable
+from analytics.presentation.summaries.shares import summarize_breakdown
+from analytics.presentation.wording import ESTIMATED_SHARE, POINTS
 from analytics.stats.messages import name_group
-from analytics.stats.results import Breakdown
+from analytics.stats.rates import clip
+from analytics.stats.results import Breakdown, ListGroup
 from surveys.common.spreadsheets import quote_all
-from surveys.definition.analyses.spec import (
-    Kind,
-    Spec,
-)
+from surveys.definition.analyses.spec import BREAKDOWN
 from surveys.definition.questions import Question
 from surveys.models import Survey
+
+_POOLING = (
+    "A small group's own figure is mostly noise, so each best guess leans towards the "
+    "other groups. That understates a group that really stands apart. The intervals, differences "
+    "and tests use each group's own answers alone: go by those."
+)
+# With an interval wider than this, the whole table of groups does without decimals.
+_NARROW = 0.1
+
+
+@dataclass(frozen=True)
+class ListBreakdown(Breakdown):
+    groups: tuple[ListGroup, ...]
 
 
 class BreakdownForm(SpecForm):
@@ -34,9 +46,10 @@ class BreakdownForm(SpecForm):
         if len(choices) > 1 and not policy.keeps_rows:
             self.fields["by"].help_text = "One at a time: this survey keeps group totals only."
         elif len(choices) > 1:
+            has_direct = any(map(policy.covers, self.outcomes))
             self.fields["also_by"] = forms.ChoiceField(
                 label="And by",
-                help_text="For private questions only." * any(map(policy.covers, self.outcomes)),
+                help_text="For private questions only." if has_direct else "",
                 choices=[("", "Nothing else"), *choices],
                 required=False,
             )
@@ -65,23 +78,26 @@ class BreakdownForm(SpecForm):
         }
 
 
-class BreakdownKind(AnalysisKind):
-    name, label = Kind.BREAKDOWN, "Breakdown"
+class BreakdownSpec(AnalysisSpec):
+    kind, label = BREAKDOWN, "Breakdown"
     purpose = "Do some groups say yes more than others?"
-    fields = ("question", "yes", "by", "reference")
+    needs, allows = ("question", "by"), ("yes", "reference")
     most_by, by_group = 2, True
     form = BreakdownForm
-    tested_parts = "differences"
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        return f"{spec.name_subject(questions)} by {spec.name_by(questions)}"
+    def describe(self, questions: Sequence[Question]) -> str:
+        return f"{self.name_subject(questions)} by {self.name_by(questions)}"
 
     def compute(self, work: Computation) -> Stored:
         from analytics.stats.comparisons.groups import compare_groups
         from analytics.stats.comparisons.pooling import pool_counts
+        from analytics.stats.lists.shares import compare_list_groups
 
+        if work.outcome.question.is_list:
+            lists, not_shown = work.read_list_groups()
+            return self._compare(work, lists, compare_list_groups) | {"not_shown": not_shown}
         table = work.count_groups()
-        result = self.compare(work, table.groups, partial(compare_groups, design=work.design))
+        result = self._compare(work, table.groups, partial(compare_groups, design=work.design))
         # People who are in no group are pooled as one more group, as in the results by group.
         pool = [*table.groups.values(), *filter(None, [table.other])]
         private = work.outcome.question.private
@@ -90,7 +106,7 @@ class BreakdownKind(AnalysisKind):
             group["pooled_estimate"] = guess
         return result | {"not_shown": table.not_shown}
 
-    def compare(
+    def _compare(
         self,
         work: Computation,
         counts: Mapping[tuple[str, ...], object],
@@ -98,8 +114,8 @@ class BreakdownKind(AnalysisKind):
     ) -> Stored:
         """Name the groups that `method` compares, and enter its tests."""
         # The groups are numbered, because two groups' joined labels could be alike.
-        groups = {str(n): dict(zip(work.spec.by, key, strict=True)) for n, key in enumerate(counts)}
-        wanted = work.spec.reference.items()
+        groups = {str(n): dict(zip(self.by, key, strict=True)) for n, key in enumerate(counts)}
+        wanted = self.reference.items()
         reference = next((n for n, choices in groups.items() if wanted <= choices.items()), None)
         result = asdict(
             method(dict(zip(groups, counts.values(), strict=True)), reference=reference)
@@ -114,22 +130,69 @@ class BreakdownKind(AnalysisKind):
             work.enter_test(difference, "groups", base, difference["choices"])
         return result | {"n": sum(group["n"] for group in result["groups"])}
 
-    def list_findings(self, spec: Spec, result: Json) -> list[Finding]:
+    def list_findings(self, result: Stored) -> list[Finding]:
+        """List the differences and groups. A list has none, as checks need yeses and noes."""
         shown = [group for group in result["groups"] if group["n"]]
+        if any(group["yes"] is None for group in shown):
+            return []
         return [
-            Finding(spec.question, part["choices"], part.get("reference_choices", {}), yes=spec.yes)
+            Finding(self.question, part["choices"], part.get("reference_choices", {}), yes=self.yes)
             for part in (*result["differences"], *shown)
         ]
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        said = words[spec.question]
-        summary = summarize_breakdown(result, said, pooled=said.coins)
-        return self.name_absent(survey, spec, result, summary)
-
-    def name_absent(self, survey: Survey, spec: Spec, result: Json, summary: Summary) -> Summary:
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        said, shown = words[self.question], [group for group in result["groups"] if group["n"]]
+        if said.of_list:
+            summary = summarize_breakdown(convert(result, ListBreakdown), said)
+        elif said.coins and shown:
+            summary = _summarize_pooled(result, shown, said)
+        else:
+            summary = summarize_breakdown(convert(result, Breakdown), said)
         details = list(summary.details)
-        for key in spec.by:
-            shown = {group["choices"][key] for group in result["groups"] if group["n"]}
-            if absent := [each for each in survey.get_question(key).choices if each not in shown]:
+        for key in self.by:
+            present = {group["choices"][key] for group in shown}
+            if absent := [each for each in survey.get_question(key).choices if each not in present]:
                 details.append(f"No answers can be shown for {quote_all(absent)}.")
         return replace(summary, details=details)
+
+
+def _summarize_pooled(result: Stored, shown: Sequence[Stored], words: OutcomeWords) -> Summary:
+    """Show each group's pooled estimate as its one figure.
+
+    The groups' own estimates and their differences would seem to contradict it, so they are folded
+    away together. Downloads keep every column in its place, and gain the best guess as their last.
+    """
+    bars = [Bar(_guess(group), group["interval"], group["label"]) for group in shown]
+    summary = summarize_breakdown(convert(result, Breakdown), words, bars)
+    shares, differences, test = summary.tables
+    label, answers, arrived, own, interval = shares.columns
+    own, gap = replace(own, name="Own estimate"), Column("Difference, points", POINTS)
+    narrow = all(bar.interval[1] - bar.interval[0] <= _NARROW for bar in bars)
+    unit = replace(ESTIMATED_SHARE, decimals=int(narrow))
+    columns = [
+        label,
+        answers,
+        arrived,
+        own,
+        replace(interval, show=unit),
+        Column("Best guess", unit),
+    ]
+    rows = [[*row, Guess(b.estimate, b.interval)] for row, b in zip(shares.rows, bars, strict=True)]
+    gaps = {str(d["choices"]): Guess(d["estimate"], d["interval"]) for d in result["differences"]}
+    unpooled = [
+        [g["label"], g["yes"], Guess(g["estimate"], g["interval"]), gaps.get(str(g["choices"]))]
+        for g in shown
+    ]
+    alone = "Each group from its own answers alone"
+    tables = [
+        SummaryTable(shares.title, columns, rows).keep_off_page(arrived.name, own.name),
+        replace(differences, title="Differences, in points").keep_off_page(gap.name),
+        test,
+        SummaryTable(alone, [label, arrived, own, gap], unpooled, technical=True),
+    ]
+    return replace(summary, details=[*summary.details, _POOLING], tables=tables, pooled=True)
+
+
+def _guess(group: Stored) -> float:
+    pooled = group.get("pooled_estimate")
+    return float(group["estimate"] if pooled is None else clip(pooled, *group["interval"]))

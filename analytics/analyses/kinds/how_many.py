@@ -1,36 +1,37 @@
 """How many of several private yes/no questions each person would truly say yes to."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import zip_longest
-from typing import Any
+from typing import ClassVar, Self
 
 import numpy as np
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from msgspec import convert
+from rest_framework import serializers
 
 from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.forms import SpecForm, list_choices
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.always_no import summarize_correction
-from analytics.presentation.summaries.parts import (
-    Column,
-    Json,
-    Summary,
-    SummaryTable,
-)
-from analytics.presentation.wording import (
-    describe_share,
-)
+from analytics.presentation.summaries.parts import Chart, Column, Summary, SummaryTable
+from analytics.presentation.wording import describe_share
+from analytics.stats.results import Correction, TraitShare
 from analytics.stats.traits.patterns import FEWEST_TO_CORRECT, MAX_TRAITS
 from surveys.common.lists import join_words
-from surveys.definition.analyses.spec import MAX_NAMED, Spec, find_questions
+from surveys.definition.analyses.spec import MAX_NAMED, find_questions
 from surveys.definition.questions import PRIVATE, Question
 from surveys.models import Survey
 
-_ANSWERED = ("too_few_yes", "yeses_do_not_fit")
+_INCOMPLETE = (
+    "who answered some of these questions and skipped others. People may skip what they would "
+    "have to admit, so this can bias the result."
+)
+# People who always say no explain these warnings, so a corrected result drops them.
+_EXPLAINED = ("too_few_yes", "yeses_do_not_fit")
 _NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
 
 
@@ -60,67 +61,78 @@ class HowManyForm(SpecForm):
                 required=False,
             )
 
-    def read_own_fields(self, data: dict[str, Any]) -> dict[str, Any]:
-        return {"always_no": data.get("always_no")}
 
+@dataclass(frozen=True)
+class HowManySpec(AnalysisSpec):
+    always_no: bool = False
 
-class HowManyKind(AnalysisKind):
-    name, label = "how_many", "How many of these"
+    kind, label = "how_many", "How many of these"
     purpose = "What share would say yes to none, one or more of several questions?"
-    fields = ("questions", "always_no")
+    needs, allows = (), ("questions",)
+    api_fields: ClassVar = {
+        "always_no": serializers.BooleanField(
+            required=False,
+            help_text="For `how_many` with 3 to 6 questions: also estimate how many people always "
+            "say no, and correct each question's share.",
+        )
+    }
     needs_rows, fewest_outcomes = "count of each person's yeses", 2
     form = HowManyForm
 
-    def check(self, spec: Spec) -> None:
-        if not 2 <= (number := len(spec.questions)) <= MAX_TRAITS:
+    def check(self) -> None:
+        if not 2 <= (number := len(self.questions)) <= MAX_TRAITS:
             raise ValidationError(
                 f"The kind 'how_many' takes 2 to {MAX_TRAITS} keys in 'questions', not {number}."
             )
-        if spec.always_no and number < FEWEST_TO_CORRECT:
+        if self.always_no and number < FEWEST_TO_CORRECT:
             raise ValidationError(
                 f"Two questions cannot tell how many people always say no. Choose "
                 f"{FEWEST_TO_CORRECT} to {MAX_TRAITS}."
             )
 
-    def resolve(self, spec: Spec, questions: Sequence[Question]) -> Spec:
-        found = find_questions(questions, spec.questions, PRIVATE)
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        found = find_questions(questions, self.questions, PRIVATE)
         if others := [q.key for q in found if not q.is_private_yes_no]:
             raise ValidationError(f"{others[0]!r} has choices, and must be a yes/no question.")
-        if spec.always_no and (unfit := [q for q in found if not q.mechanism.has_safe_no]):
+        if self.always_no and (unfit := [q for q in found if not q.mechanism.has_safe_no]):
             raise ValidationError(
                 f"{unfit[0].key!r} uses {unfit[0].mechanism.noun}, in which nobody answers no and "
                 "no answer is the safe one. Leave it out to estimate who always says no."
             )
-        return replace(spec, questions=[question.key for question in found])
+        return replace(self, questions=[question.key for question in found])
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        also = ", and who always says no" * spec.always_no
-        return f"How many of {spec.name_questions(questions)}{also}"
+    def describe(self, questions: Sequence[Question]) -> str:
+        also = ", and who always says no" if self.always_no else ""
+        return f"How many of {self.name_questions(questions)}{also}"
 
-    def list_outcomes(self, survey: Survey, user: User) -> list[Question]:
+    @classmethod
+    def list_outcomes(cls, survey: Survey, user: User) -> list[Question]:
         return [q for q in super().list_outcomes(survey, user) if q.is_private_yes_no]
 
     def compute(self, work: Computation) -> Stored:
         from analytics.stats.traits.always_no import correct_shares
         from analytics.stats.traits.how_many import estimate_from_patterns
 
-        keys, designs = work.spec.questions, [each.design for each in work.outcomes.values()]
+        keys, designs = self.questions, [each.design for each in work.outcomes.values()]
         patterns = work.disclosure.count_patterns(keys)
         people = patterns.people if patterns else np.zeros(2 ** len(keys))
         result = asdict(estimate_from_patterns(people, designs))
-        if work.spec.always_no:
+        if self.always_no:
             _add_correction(result, asdict(correct_shares(people, designs, numbers=True)), keys)
             work.enter_test(result, "always_no", *keys)
         if patterns is None:
             return result | {"n": None, "incomplete": None}
         return result | {"incomplete": patterns.incomplete}
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        if not (spec.always_no and result["n"]):
-            return self._summarize_counts(survey, spec, result)
-        corrected = _take_corrected(result) if result["always_no"] else result
-        counts = self._summarize_counts(survey, spec, corrected)
-        found = summarize_correction(result, [words[key].text for key in spec.questions])
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        if not result["n"]:
+            few = f"fewer than {survey.min_group} people" if survey.min_group > 1 else "nobody"
+            return Summary(f"Not shown: {few} answered all of these questions.")
+        texts = [words[key].text for key in self.questions]
+        counts = _summarize_counts(result, texts)
+        if not self.always_no:
+            return counts
+        found = summarize_correction(convert(result, Correction), texts)
         lead = "Among everyone else" if result["always_no"] else "Without any correction"
         sentence = f"{lead}, {counts.sentence[0].lower()}{counts.sentence[1:]}"
         return replace(
@@ -131,53 +143,44 @@ class HowManyKind(AnalysisKind):
             tables=[*found.tables, *counts.tables],
         )
 
-    def _summarize_counts(self, survey: Survey, spec: Spec, result: Json) -> Summary:
-        if not result["n"]:
-            few = f"fewer than {survey.min_group} people" if survey.min_group > 1 else "nobody"
-            return Summary(f"Not shown: {few} answered all of these questions.")
-        number = len(spec.questions)
-        some = [{**result["at_least_one"], "label": "At least one"}]
-        if number > 2:
-            some.append({**result["at_least_two"], "label": "At least two"})
-        each = [
-            {**share, "label": _name_count(count, number)}
-            for count, share in enumerate(result["shares"])
-        ]
-        details = [
-            _state(result["at_least_two"], "at least two" if number > 2 else "both"),
-            f"This rests on the {result['n']:,} who answered "
-            f"{f'all {_NUMBERS[number]}' if number > 2 else 'both'}."
-            + " It assumes nothing about how their answers go together."
-            * (not result.get("always_no")),
-        ]
-        if number > MAX_NAMED:
-            texts = [f"“{survey.get_question(key).text}”" for key in spec.questions]
-            details.append(f"The questions are {join_words(texts)}.")
-        if any(share["estimate"] == 0 for share in each):
-            details.append("Chance alone often puts a best estimate at 0%, so go by the intervals.")
-        columns = [Column("True yeses"), *parts.list_share_columns(coins=True)]
-        return Summary(
-            _state(result["at_least_one"], "at least one of these"),
-            details,
-            [*_explain_incomplete(result), *parts.list_warnings(result["warnings"], coins=True)],
-            charts=[
-                parts.chart_groups("Estimated share with some true yeses", some),
-                parts.chart_groups("Estimated share with each number of true yeses", each),
-            ],
-            tables=[
-                SummaryTable(
-                    "Shares",
-                    columns,
-                    [[share["label"], *parts.list_estimate(share)] for share in (*some, *each)],
-                ),
-                SummaryTable(
-                    "Reports that arrived and point towards a yes",
-                    [Column("Yeses", str), Column("People", "{:,}".format)],
-                    [[count, people] for count, people in enumerate(result["reports"])],
-                    technical=True,
-                ),
-            ],
-        )
+
+def _summarize_counts(result: Stored, texts: Sequence[str]) -> Summary:
+    """Summarize the shares with each number of true yeses, corrected if a correction was fitted."""
+    number, corrected = len(texts), bool(result.get("always_no"))
+
+    def read(share: Stored) -> TraitShare:
+        return convert(share["corrected"] if corrected else share, TraitShare)
+
+    one, two = read(result["at_least_one"]), read(result["at_least_two"])
+    some = [("At least one", one), ("At least two", two)] if number > 2 else [("At least one", one)]
+    each = [(_name_count(k, number), read(share)) for k, share in enumerate(result["shares"])]
+    basis = f"This rests on the {result['n']:,} who answered {_name_count(number, number).lower()}."
+    if not corrected:
+        basis += " It assumes nothing about how their answers go together."
+    details = [_state(two, "at least two" if number > 2 else "both"), basis]
+    if number > MAX_NAMED:
+        details.append(f"The questions are {join_words([f'“{text}”' for text in texts])}.")
+    if any(share.estimate == 0 for _, share in each):
+        details.append("Chance alone often puts a best estimate at 0%, so go by the intervals.")
+    codes = [code for code in result["warnings"] if not (corrected and code in _EXPLAINED)]
+    warnings = parts.list_warnings(codes)
+    if incomplete := result["incomplete"]:
+        warnings.insert(0, f"Left out: {incomplete:,} {_INCOMPLETE}")
+    rows = [[label, *parts.list_estimate(share)] for label, share in (*some, *each)]
+    charts = [
+        Chart("Estimated share with some true yeses", parts.list_bars(some)),
+        Chart("Estimated share with each number of true yeses", parts.list_bars(each)),
+    ]
+    tables = [
+        SummaryTable("Shares", [Column("True yeses"), *parts.list_share_columns()], rows),
+        SummaryTable(
+            "Reports that arrived and point towards a yes",
+            [Column("Yeses", str), Column("People", "{:,}".format)],
+            list(enumerate(result["reports"])),
+            technical=True,
+        ),
+    ]
+    return Summary(_state(one, "at least one of these"), details, warnings, charts, tables)
 
 
 def _add_correction(result: Stored, found: Stored, keys: Sequence[str]) -> None:
@@ -193,18 +196,8 @@ def _add_correction(result: Stored, found: Stored, keys: Sequence[str]) -> None:
     result |= {name: found[name] for name in ("always_no", "test")}
 
 
-def _take_corrected(result: Json) -> Json:
-    """Put the corrected shares in place, and drop the warnings that the correction explains."""
-    return {
-        **result,
-        **{name: result[name]["corrected"] for name in ("at_least_one", "at_least_two")},
-        "shares": [share["corrected"] for share in result["shares"]],
-        "warnings": [code for code in result["warnings"] if code not in _ANSWERED],
-    }
-
-
-def _state(share: Json, which: str) -> str:
-    sentence = describe_share(share["interval"], f"say yes to {which}")
+def _state(share: TraitShare, which: str) -> str:
+    sentence = describe_share(share.interval, f"say yes to {which}")
     if which in sentence:
         return sentence
     return f"There are too few answers to tell how many would truthfully say yes to {which}."
@@ -214,12 +207,3 @@ def _name_count(count: int, number: int) -> str:
     if count == number:
         return f"All {_NUMBERS[count]}" if number > 2 else "Both"
     return f"Exactly {_NUMBERS[count]}" if count else "None"
-
-
-def _explain_incomplete(result: Json) -> list[str]:
-    if not (incomplete := result["incomplete"]):
-        return []
-    return [
-        f"Left out: {incomplete:,} who answered some of these questions and skipped others. People "
-        "may skip what they would have to admit, so this can bias the result."
-    ]

@@ -1,45 +1,27 @@
 """The kinds of analysis, in the order in which the Analyses tab offers them."""
 
-from analytics.analyses.kinds import (
-    associations,
-    breakdown,
-    how_many,
-    lists,
-    regression,
-    share,
-    side_by_side,
-    waves,
-    weights,
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.module_loading import import_string
+
+from analytics.analyses.kinds.base import AnalysisSpec
+
+_CLASSES = (
+    "share.ShareSpec",
+    "breakdown.BreakdownSpec",
+    "associations.AssociationsSpec",
+    "regression.RegressionSpec",
+    "weights.WeightsSpec",
+    "waves.WavesSpec",
+    "how_many.HowManySpec",
+    "side_by_side.SideBySideSpec",
 )
-from analytics.analyses.kinds.base import AnalysisKind
-from surveys.definition.analyses.spec import Spec
-from surveys.models import Survey
-
-KINDS = {
-    kind.name: kind
-    for kind in (
-        share.ShareKind(),
-        breakdown.BreakdownKind(),
-        associations.AssociationsKind(),
-        regression.RegressionKind(),
-        weights.WeightsKind(),
-        waves.WavesKind(),
-        how_many.HowManyKind(),
-        side_by_side.SideBySideKind(),
-    )
-}
-_FOR_LISTS = {
-    kind.name: kind
-    for kind in (
-        lists.ListShareKind(),
-        lists.ListBreakdownKind(),
-        lists.ListWeightsKind(),
-        lists.ListWavesKind(),
-    )
+KINDS: dict[str, type[AnalysisSpec]] = {
+    each.kind: each for each in (import_string(f"{__package__}.{name}") for name in _CLASSES)
 }
 
 
-def find_kind(spec: Spec, survey: Survey) -> AnalysisKind:
-    """The kind that computes and summarizes this spec. A list has its own for some names."""
-    of_list = spec.question and survey.get_question(spec.question).is_list
-    return _FOR_LISTS[spec.kind] if of_list and spec.kind in _FOR_LISTS else KINDS[spec.kind]
+def read_spec(stored: Mapping[str, Any]) -> AnalysisSpec:
+    """Read the spec of a stored analysis, which was checked when it was asked for."""
+    return KINDS[stored["kind"]](**{name: stored[name] for name in stored.keys() - {"kind"}})

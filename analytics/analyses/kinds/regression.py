@@ -1,83 +1,221 @@
 """A logistic regression of one true answer on other answers, scores and their squares."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
+from typing import Any, ClassVar, Self
 
-import numpy as np
+from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from msgspec import convert
 
 from analytics.analyses.computation import Computation, Stored
-from analytics.analyses.kinds.base import AnalysisKind, Words
-from analytics.analyses.regression_form import RegressionForm, list_plain_predictors
+from analytics.analyses.forms import SpecForm, list_choices
+from analytics.analyses.kinds.base import AnalysisSpec, Words
+from analytics.analyses.predictors import Predictor, list_predictors
 from analytics.disclosure.rows import Answers
-from analytics.presentation.summaries.parts import Json, Summary
+from analytics.presentation.summaries.parts import Summary
 from analytics.presentation.summaries.regression import summarize_regression
-from analytics.stats.regression.covariates import Categorical, Covariate, Floats, Numeric, Square
-from analytics.stats.results import Regression
-from surveys.definition.analyses.predictors import Predictor, find_sources, list_levels
-from surveys.definition.analyses.spec import Spec, check_choices, find_questions
-from surveys.definition.answer_types import SKIP, Scale, YesNo
+from analytics.results.scores import list_scores
+from analytics.stats.results import JointRegression, ListRegression, Regression
+from surveys.common.serializers import BoundedListField
+from surveys.definition.analyses.schema import make_name_field
+from surveys.definition.analyses.spec import (
+    SQUARED,
+    check_choices,
+    find_questions,
+    find_sources,
+    list_levels,
+)
+from surveys.definition.answer_types import Scale, WholeNumber, YesNo
 from surveys.definition.conditions.gates import find_gates
 from surveys.definition.questions import BACKGROUND, DIRECT, MAX_BACKGROUND, PRIVATE, Question
 from surveys.errors import Refused
 from surveys.models import Survey
 
+NUMBER, CURVE = "number", "curve"
+_AS_NUMBER = [(NUMBER, "A number"), (CURVE, "A number and its square, for a curve")]
 
-class RegressionKind(AnalysisKind):
-    name, label = "regression", "Regression"
+
+def _list_plain_predictors(survey: Survey) -> list[Question]:
+    direct = [q for q in survey.policy.list_row_questions(survey.get_questions()) if q.direct]
+    return [*survey.get_questions().grouping, *direct]
+
+
+class RegressionForm(SpecForm):
+    """A script shows each menu marked `data-for` only while that predictor is ticked."""
+
+    def add_own_fields(self) -> None:
+        predictors = _list_plain_predictors(self.survey)
+        self.scales = {q.key for q in predictors if isinstance(q.answer_type, Scale)}
+        keys = {question.key for question in self.survey.get_questions()}
+        scores = [name for name in list_scores(predictors) if name not in keys]
+        only_background = all(question.forms_groups for question in predictors)
+        self.fields["by"] = forms.MultipleChoiceField(
+            label="Background questions" if only_background else "Predictors",
+            choices=[*list_choices(predictors), *((name, f"Score: {name}") for name in scores)],
+            initial=[question.key for question in self.background],
+            widget=forms.CheckboxSelectMultiple,
+        )
+        self.shapes: dict[str, str] = {}
+        for question in predictors:
+            key, text = question.key, f"“{question.text}”"
+            if key in self.scales:
+                self._add_shape(f"shape_{key}", key, text, [("", "Separate choices"), *_AS_NUMBER])
+            elif isinstance(question.answer_type, WholeNumber):
+                self._add_shape(f"shape_{key}", key, text, _AS_NUMBER)
+            if levels := list_levels(question):
+                choices = [(level, level) for level in levels]
+                self._add_menu(f"reference_{key}", key, f"For {text}, compare with", choices)
+        for number, name in enumerate(scores):
+            self._add_shape(f"score_shape_{number}", name, f"the score “{name}”", _AS_NUMBER)
+        self._add_private_predictor()
+
+    def _add_shape(self, field: str, name: str, text: str, shapes: Sequence[Any]) -> None:
+        self.shapes[name] = field
+        self._add_menu(field, name, f"Use {text} as", shapes)
+
+    def _add_menu(self, field: str, name: str, label: str, choices: Sequence[Any]) -> None:
+        widget = forms.Select({"data-for": name})
+        self.fields[field] = forms.ChoiceField(
+            label=label, choices=choices, required=False, widget=widget
+        )
+
+    def _add_private_predictor(self) -> None:
+        traits = [q for q in self.outcomes if q.is_private_yes_no]
+        if traits and (direct := [question.key for question in self.outcomes if question.direct]):
+            self.fields["by"].required = False
+            self.fields["private"] = forms.ChoiceField(
+                label="A private answer as a predictor",
+                help_text="For a direct question. The model allows for chance, and guesses "
+                "nobody's true answer.",
+                choices=[("", "None"), *list_choices(traits)],
+                required=False,
+                widget=forms.Select({"data-outcomes": " ".join(direct)}),
+            )
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if "by" in data and not 1 <= len(by := self.read_own_fields(data)["by"]) <= MAX_BACKGROUND:
+            squares = " A square counts as one." if len(by) > len(data["by"]) else ""
+            too_many = f"Choose at most {MAX_BACKGROUND}.{squares}"
+            self.add_error("by", too_many if by else "Choose at least one predictor.")
+        return data
+
+    def read_own_fields(self, data: dict[str, Any]) -> dict[str, Any]:
+        shapes = {name: data.get(self.shapes.get(name, "")) for name in data["by"]}
+        squares = [name + SQUARED for name, shape in shapes.items() if shape == CURVE]
+        references = {key: data.get(f"reference_{key}") for key in shapes if not shapes[key]}
+        return {
+            "by": [*shapes, *squares, *filter(None, [data.get("private")])],
+            "numeric": [key for key, shape in shapes.items() if shape and key in self.scales],
+            "reference": {key: choice for key, choice in references.items() if choice},
+        }
+
+
+@dataclass(frozen=True)
+class RegressionSpec(AnalysisSpec):
+    """`by` names any predictors, and `numeric` the scales among them that count as numbers."""
+
+    numeric: Sequence[str] = ()
+
+    kind, label = "regression", "Regression"
     purpose = "What goes with an answer, other things being equal?"
-    fields = ("question", "yes", "by", "numeric", "reference")
+    needs, allows = ("question", "by"), ("yes", "reference")
+    api_fields: ClassVar = {
+        "numeric": BoundedListField(
+            child=make_name_field(),
+            max_length=MAX_BACKGROUND,
+            required=False,
+            help_text="For a regression: the scales in `by` that count as numbers.",
+        )
+    }
     most_by = MAX_BACKGROUND
     needs_rows = "regression"
     form = RegressionForm
-    tested_parts = "effects"
 
-    def resolve(self, spec: Spec, questions: Sequence[Question]) -> Spec:
-        outcome = spec.find_outcome(questions)
-        places = {name: _place_predictor(name, spec, questions) for name in spec.by}
-        numeric = _check_numeric(spec, questions)
-        for key in spec.reference:
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        outcome = self.find_outcome(questions)
+        places = {name: _place_predictor(name, self.question, questions) for name in self.by}
+        numeric = _check_numeric(self, questions)
+        for key in self.reference:
             plain = [q for q in questions if q.key == key and not q.private and key not in numeric]
             if not any(map(list_levels, plain)):
                 raise ValidationError(f"{key!r} has no one choice to compare with.")
-        check_choices(questions, spec.reference.items(), (BACKGROUND, DIRECT))
-        by = sorted(spec.by, key=places.__getitem__)
-        spec = replace(spec, by=by, numeric=numeric, yes=list(outcome.yes))
+        check_choices(questions, self.reference.items(), (BACKGROUND, DIRECT))
+        by = sorted(self.by, key=places.__getitem__)
+        spec = replace(self, by=by, numeric=numeric, yes=list(outcome.yes))
         _check_predictors(spec.list_predictors(questions), outcome.question)
-        _check_asked_together([spec.question, *by], questions)
+        _check_asked_together([self.question, *by], questions)
         return spec
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        return f"Regression of {spec.name_subject(questions)} on {spec.name_by(questions)}"
+    def list_predictors(self, questions: Sequence[Question]) -> list[Predictor]:
+        return list(list_predictors(questions, self.by, self.numeric))
 
-    def is_offered(self, survey: Survey, user: User) -> bool:
-        has_predictor = bool(list_plain_predictors(survey)) and len(survey.get_questions()) > 1
+    def name_one_by(self, questions: Sequence[Question], name: str) -> str:
+        plain, own = find_sources(questions, name)
+        is_score = own and own[0].key != plain
+        text = f"the score “{plain}”" if is_score else super().name_one_by(questions, plain)
+        if name != plain:
+            return f"{text} squared"
+        return f"{text} as a number" if plain in self.numeric else text
+
+    def describe(self, questions: Sequence[Question]) -> str:
+        return f"Regression of {self.name_subject(questions)} on {self.name_by(questions)}"
+
+    @classmethod
+    def is_offered(cls, survey: Survey, user: User) -> bool:
+        has_predictor = bool(_list_plain_predictors(survey)) and len(survey.get_questions()) > 1
         return has_predictor and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
-        spec = work.spec
-        answers = work.disclosure.select_answers(work.outcome, spec.by, self.needs_rows).merge()
-        work.note_lost(work.disclosure.list_lost(spec.by))
+        answers = work.disclosure.select_answers(work.outcome, self.by, self.needs_rows).merge()
+        work.note_lost(work.disclosure.list_lost(self.by))
         try:
-            result = asdict(_fit(work, answers))
+            result = asdict(self._fit(work, answers))
         except ValueError as error:  # The model has too many columns.
             raise Refused("too_large", str(error)) from None
-        model = [spec.by, ["numeric", *spec.numeric]] if spec.numeric else [spec.by]
+        model = [self.by, ["numeric", *self.numeric]] if self.numeric else [self.by]
         for effect in result["effects"]:
             work.enter_test(effect, "effect", effect["name"], *model)
         return result | {"not_shown": answers.not_shown}
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        predictors = spec.list_predictors(survey.get_questions())
-        texts = {each.term: each.text + ", squared" * each.squared for each in predictors}
-        summary = summarize_regression(result, words[spec.question], texts)
-        numbers = dict.fromkeys(_explain_numbers(predictors) if result["terms"] else ())
-        return replace(summary, details=[*summary.details, *numbers])
+    def _fit(self, work: Computation, answers: Answers) -> Regression:
+        from analytics.stats.lists.regression import fit_list_regression
+        from analytics.stats.lists.rows import split_codes
+        from analytics.stats.regression.fitting import fit_regression
+        from analytics.stats.regression.joint import Randomized, fit_joint_regression
+
+        *_, last = predictors = self.list_predictors(work.survey.get_questions())
+        plain = [predictor for predictor in predictors if not predictor.private]
+        covariates = [each.read(answers, self.reference.get(each.name)) for each in plain]
+        if items := len(work.outcome.question.items):
+            counts, treated = split_codes(answers.reports, items)
+            return fit_list_regression(counts, treated, items, covariates, answers.counts)
+        if last.private:
+            design = last.sources[0].question.design
+            private = Randomized(last.name, answers.get_column(last.name), design)
+            return fit_joint_regression(answers.reports, covariates, private, answers.counts)
+        return fit_regression(answers.reports, covariates, work.design, answers.counts)
+
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        predictors, fit = self.list_predictors(survey.get_questions()), read_fit(result)
+        texts = {p.term: f"{p.text}, squared" if p.squared else p.text for p in predictors}
+        summary = summarize_regression(fit, words[self.question], texts)
+        numbers = dict.fromkeys(line for each in predictors for line in each.explain_numbers())
+        return replace(summary, details=[*summary.details, *numbers]) if fit.terms else summary
 
 
-def _place_predictor(name: str, spec: Spec, questions: Sequence[Question]) -> tuple[bool, int, str]:
+def read_fit(result: Stored) -> Regression:
+    if "control_terms" in result:
+        return convert(result, ListRegression)
+    return convert(result, JointRegression if "predictor_terms" in result else Regression)
+
+
+def _place_predictor(
+    name: str, outcome: str, questions: Sequence[Question]
+) -> tuple[bool, int, str]:
     """Check one name in `by`, and give its place: the survey's order, with a private one last."""
     plain, own = find_sources(questions, name)
     if not own or own[0].key == plain:
@@ -86,20 +224,20 @@ def _place_predictor(name: str, spec: Spec, questions: Sequence[Question]) -> tu
         raise ValidationError(
             f"The score {plain!r} is of private questions, so no person's own score is known."
         )
-    if spec.question in (question.key for question in own):
-        part = "" if plain == spec.question else f", and it is part of the score {plain!r}"
-        raise ValidationError(f"The question {spec.question!r} cannot predict itself{part}.")
+    if outcome in (question.key for question in own):
+        part = "" if plain == outcome else f", and it is part of the score {plain!r}"
+        raise ValidationError(f"The question {outcome!r} cannot predict itself{part}.")
     return own[0].private, questions.index(own[0]), name
 
 
-def _check_numeric(spec: Spec, questions: Sequence[Question]) -> list[str]:
+def _check_numeric(spec: RegressionSpec, questions: Sequence[Question]) -> list[str]:
     """Return the scales in `numeric`. A whole number counts as a number without being named."""
     named = {find_sources(questions, name)[0] for name in spec.by}
     if stray := [key for key in spec.numeric if key not in named]:
         raise ValidationError(f"{stray[0]!r} is in 'numeric', so it must be in 'by' too.")
     scales = [q.key for q in questions if isinstance(q.answer_type, Scale) and q.direct]
     others = [name for name in spec.numeric if name not in scales]
-    for predictor in replace(spec, by=others, numeric=()).list_predictors(questions):
+    for predictor in list_predictors(questions, others, ()):
         if predictor.levels:
             key = predictor.sources[0].question.key
             raise ValidationError(f"{key!r} is no direct scale, so it cannot count as a number.")
@@ -115,7 +253,8 @@ def _check_predictors(predictors: Sequence[Predictor], outcome: Question) -> Non
                 "a yes/no question."
             )
         if predictor.squared and predictor.levels:
-            hint = " Name it in 'numeric' to make it one." * isinstance(question.answer_type, Scale)
+            is_scale = isinstance(question.answer_type, Scale)
+            hint = " Name it in 'numeric' to make it one." if is_scale else ""
             raise ValidationError(f"{question.key!r} is not a number, so it has no square.{hint}")
     private = [predictor.name for predictor in predictors if predictor.private]
     if len(private) > 1:
@@ -126,7 +265,7 @@ def _check_predictors(predictors: Sequence[Predictor], outcome: Question) -> Non
         hint = " To see how two private answers go together, ask for their associations."
         raise ValidationError(
             f"{private[0]!r} is a private question, so it can predict only a direct one, and "
-            f"{outcome.key!r} is not.{hint * outcome.private}"
+            f"{outcome.key!r} is not.{hint if outcome.private else ''}"
         )
 
 
@@ -138,62 +277,4 @@ def _check_asked_together(names: Sequence[str], questions: Sequence[Question]) -
             raise ValidationError(
                 f"Nobody is asked both {one!r} and {other!r}, since their conditions exclude each "
                 "other. Run one regression for each, or impute from the exported rows."
-            )
-
-
-def _fit(work: Computation, answers: Answers) -> Regression:
-    from analytics.stats.lists.regression import fit_list_regression
-    from analytics.stats.lists.rows import split_codes
-    from analytics.stats.regression.fitting import fit_regression
-    from analytics.stats.regression.joint import Randomized, fit_joint_regression
-
-    *_, last = predictors = work.spec.list_predictors(work.survey.get_questions())
-    plain = [predictor for predictor in predictors if not predictor.private]
-    covariates = list(_build_covariates(plain, answers, work.spec.reference))
-    if items := len(work.outcome.question.items):
-        counts, treated = split_codes(answers.reports, items)
-        return fit_list_regression(counts, treated, items, covariates, answers.counts)
-    if last.private:
-        design = last.sources[0].question.design
-        private = Randomized(last.name, answers.get_column(last.name), design)
-        return fit_joint_regression(answers.reports, covariates, private, answers.counts)
-    return fit_regression(answers.reports, covariates, work.design, answers.counts)
-
-
-def _build_covariates(
-    predictors: Sequence[Predictor], answers: Answers, references: Mapping[str, str]
-) -> Iterator[Covariate]:
-    for predictor in predictors:
-        name, values = predictor.name, _read_values(predictor, answers)
-        if predictor.levels:
-            yield Categorical(name, values, predictor.levels, references.get(name))
-        else:
-            yield (Square if predictor.squared else Numeric)(name, values)
-
-
-def _read_values(predictor: Predictor, answers: Answers) -> Floats:
-    total, answered = np.zeros((2, len(answers.counts)))
-    for source in predictor.sources:
-        codes = answers.get_column(source.column)
-        total += np.take(source.numbers, codes, mode="clip") * (codes != SKIP)
-        answered += codes != SKIP
-    return np.asarray(total / answered)
-
-
-def _explain_numbers(predictors: Sequence[Predictor]) -> Iterator[str]:
-    """Say what the answers to a scale, or to a score's questions, count as."""
-    for predictor in predictors:
-        first = predictor.sources[0]
-        question = first.question
-        if predictor.name == question.score != question.key:
-            turned = any(source.question.reverse for source in predictor.sources)
-            yield (
-                f"“{predictor.text}” is each person's mean over those of its questions that they "
-                f"answered{', with reversed scales turned around' * turned}. "
-                + ("A scale's choices count as in its mean." if question.choices else "Yes is 1.")
-            )
-        elif question.choices and not predictor.levels:
-            yield (
-                f"In “{predictor.text}”, the choices count as numbers, from {first.numbers[0]} for "
-                f"“{question.choices[0]}” to {first.numbers[-1]} for “{question.choices[-1]}”."
             )

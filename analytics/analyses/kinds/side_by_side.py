@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Self
 
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from msgspec import convert
 
 from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.forms import SpecForm
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.summaries import parts
-from analytics.presentation.summaries.parts import Column, Json, Summary, SummaryTable
+from analytics.presentation.summaries.parts import Chart, Column, Summary, SummaryTable
 from analytics.presentation.wording import state_evidence
+from analytics.stats.results import Difference, Estimate
 from surveys.common.lists import join_words
-from surveys.definition.analyses.spec import Spec, find_questions
+from surveys.definition.analyses.spec import find_questions
 from surveys.definition.questions import DIRECT, LIST, PRIVATE, Question
 from surveys.models import Survey
 
@@ -36,32 +39,33 @@ class SideBySideForm(SpecForm):
         )
 
 
-class SideBySideKind(AnalysisKind):
-    name, label = "side_by_side", "Methods side by side"
+class SideBySideSpec(AnalysisSpec):
+    kind, label = "side_by_side", "Methods side by side"
     purpose = "Do several ways of asking the same thing give the same share?"
-    fields = ("questions",)
+    needs, allows = (), ("questions",)
     needs_rows, fewest_outcomes = "comparison of methods", 2
     form = SideBySideForm
-    tested_parts = "differences"
 
-    def check(self, spec: Spec) -> None:
-        if not 2 <= (number := len(spec.questions)) <= MAX_COMPARED:
+    def check(self) -> None:
+        if not 2 <= (number := len(self.questions)) <= MAX_COMPARED:
             raise ValidationError(f"Compare 2 to {MAX_COMPARED} questions, not {number}.")
 
-    def resolve(self, spec: Spec, questions: Sequence[Question]) -> Spec:
-        found = find_questions(questions, spec.questions, PRIVATE, LIST, DIRECT)
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        found = find_questions(questions, self.questions, PRIVATE, LIST, DIRECT)
         if others := [question.key for question in found if not _has_one_share(question)]:
             raise ValidationError(f"{others[0]!r} must be a yes/no question or a list.")
-        return replace(spec, questions=[question.key for question in found])
+        return replace(self, questions=[question.key for question in found])
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        return f"{spec.name_questions(questions)} side by side"
+    def describe(self, questions: Sequence[Question]) -> str:
+        return f"{self.name_questions(questions)} side by side"
 
-    def list_outcomes(self, survey: Survey, user: User) -> list[Question]:
+    @classmethod
+    def list_outcomes(cls, survey: Survey, user: User) -> list[Question]:
         return list(filter(_has_one_share, super().list_outcomes(survey, user)))
 
-    def is_offered(self, survey: Survey, user: User) -> bool:
-        has_methods = any(q.method or q.items for q in survey.get_questions())
+    @classmethod
+    def is_offered(cls, survey: Survey, user: User) -> bool:
+        has_methods = bool(survey.get_questions().with_methods)
         return has_methods and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
@@ -87,29 +91,32 @@ class SideBySideKind(AnalysisKind):
         ]
         return {"shares": shares, "differences": differences}
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        questions = {key: survey.get_question(key) for key in spec.questions}
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        questions = {key: survey.get_question(key) for key in self.questions}
         nouns = [question.mechanism.noun for question in questions.values()]
         names = {
             key: f"{noun} ({key})" if nouns.count(noun) > 1 else noun
             for key, noun in zip(questions, nouns, strict=True)
         }
-        shares = [each | {"label": _name(questions[each["label"]])} for each in result["shares"]]
+        shares, rows, codes = [], [], []
+        for stored in result["shares"]:
+            label, share = _name(questions[stored["label"]]), convert(stored, Estimate)
+            shares.append((label, share))
+            rows.append([label, stored["n"] or None, *parts.list_estimate(share)])
+            codes.append((label, stored["warnings"]))
         gaps = [
-            gap | {"label": names[gap["label"]], "reference": names[gap["reference"]]}
-            for gap in result["differences"]
+            replace(gap, label=names[gap.label], reference=names[gap.reference])
+            for gap in convert(result["differences"], list[Difference])
         ]
-        columns = [Column("Question"), parts.ANSWERS, *parts.list_share_columns(coins=True)]
-        rows = [[each["label"], each["n"] or None, *parts.list_estimate(each)] for each in shares]
-        gap_rows = list(map(parts.list_difference, gaps))
+        columns = [Column("Question"), parts.ANSWERS, *parts.list_share_columns()]
         return Summary(
             _state(gaps),
             [_CAUTION],
-            parts.list_warnings((), ((each["label"], each) for each in shares), coins=True),
-            charts=[parts.chart_groups("The share by each method", shares)],
+            parts.list_warnings((), codes),
+            charts=[Chart("The share by each method", parts.list_bars(shares))],
             tables=[
                 SummaryTable("Shares", columns, rows),
-                SummaryTable("Differences", [Column("Question"), *parts.DIFFERENCE], gap_rows),
+                parts.tabulate_differences("Differences", "Question", gaps),
             ],
             test="test that allows for the same people answering both questions",
         )
@@ -123,13 +130,13 @@ def _name(question: Question) -> str:
     return f"{question.mechanism.noun.capitalize()}: {question.text}"
 
 
-def _state(gaps: Sequence[Json]) -> str:
+def _state(gaps: Sequence[Difference]) -> str:
     if not gaps:
         return "Too few people answered these questions to compare them."
     clear: dict[str, list[str]] = {}
     for gap in gaps:
-        if parts.is_evidence(gap["test"]):
-            clear.setdefault("higher" if gap["estimate"] > 0 else "lower", []).append(gap["label"])
+        if parts.is_evidence(gap.test):
+            clear.setdefault("higher" if gap.estimate > 0 else "lower", []).append(gap.label)
     ways = ", and ".join(f"{way} with {join_words(names)}" for way, names in clear.items())
-    claim = f"the share is {ways} than with {gaps[0]['reference']}"
+    claim = f"the share is {ways} than with {gaps[0].reference}"
     return f"{state_evidence(bool(clear), claim if clear else 'the shares differ')}."

@@ -5,51 +5,42 @@ from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from msgspec import convert
 
-from analytics.analyses.computation import Computation, Stored
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.computation import Computation, Stored, read_list
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.disclosure.entry import Disclosure
 from analytics.models import Analysis
 from analytics.presentation.summaries import parts
-from analytics.presentation.summaries.parts import (
-    Column,
-    Json,
-    Summary,
-    SummaryTable,
-    is_evidence,
-)
-from analytics.presentation.wording import (
-    POINTS,
-    state_evidence,
-)
+from analytics.presentation.summaries.parts import Chart, Summary
+from analytics.presentation.summaries.shares import tabulate_shares
+from analytics.presentation.wording import POINTS, state_evidence
+from analytics.stats.results import Difference, Group, ListGroup
 from surveys.authoring.waves import find_same_questions, list_visible_waves
-from surveys.definition.analyses.spec import (
-    Spec,
-)
 from surveys.definition.outcomes import Outcome
 from surveys.definition.questions import Question
 from surveys.errors import Refused
 from surveys.models import Survey
 
 
-class WavesKind(AnalysisKind):
-    name, label = "waves", "Waves"
+class WavesSpec(AnalysisSpec):
+    kind, label = "waves", "Waves"
     purpose = "Has an answer changed since the last wave?"
     overall = True
-    tested_parts = "changes"
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        return f"{spec.name_subject(questions)} over the waves"
+    def describe(self, questions: Sequence[Question]) -> str:
+        return f"{self.name_subject(questions)} over the waves"
 
-    def list_outcomes(self, survey: Survey, user: User) -> list[Question]:
+    @classmethod
+    def list_outcomes(cls, survey: Survey, user: User) -> list[Question]:
         questions = super().list_outcomes(survey, user)
         if not survey.final:  # The earlier wave may close before this one does.
             return questions if survey.previous_wave_id else []
         asking = _list_waves_asking(survey, user)
         return [question for question in questions if len(asking.get(question.key, ())) > 1]
 
-    def list_waves(self, spec: Spec, survey: Survey, user: User) -> list[int]:
-        return _list_waves_asking(survey, user).get(spec.question, [])
+    def list_waves(self, survey: Survey, user: User) -> list[int]:
+        return _list_waves_asking(survey, user).get(self.question, [])
 
     def check_request(self, analysis: Analysis) -> None:
         if len(analysis.waves) < 2:
@@ -58,7 +49,7 @@ class WavesKind(AnalysisKind):
                 "No other closed wave that you can see asks this question. If it was reworded, "
                 "first confirm that it is the same question.",
             )
-        outcome = Spec(**analysis.spec).find_outcome(analysis.survey.get_questions())
+        outcome = self.find_outcome(analysis.survey.get_questions())
         matched, left_out = _match_waves(outcome, analysis.waves, analysis.survey)
         if len(matched) < 2:
             raise Refused("waves_differ", " ".join(left_out))
@@ -67,7 +58,7 @@ class WavesKind(AnalysisKind):
         outcomes, left_out = _match_waves(work.outcome, work.analysis.waves, work.survey)
         if left_out:
             work.notes["left_out"] = left_out
-        result = self.compare(work, outcomes)
+        result = self._compare(work, outcomes)
         labels = {str(w.pk): f"Wave {w.wave} ({w.closed_at:%b %Y})" for w in outcomes}
         for group, (wave, own) in zip(result["waves"], outcomes.items(), strict=True):
             group.update(label=labels[str(wave.pk)], survey=wave.slug, text=own.question.text)
@@ -75,9 +66,9 @@ class WavesKind(AnalysisKind):
             work.enter_test(change, "waves", change["reference"], change["label"])
             change.update(label=labels[change["label"]], reference=labels[change["reference"]])
         questions = [outcome.question for outcome in outcomes.values()]
+        choices = {tuple(q.answer_type.labels) for q in questions if not q.is_list}
         found = {
-            "choices_differ": len({tuple(q.answer_type.labels) for q in questions if not q.is_list})
-            > 1,
+            "choices_differ": len(choices) > 1,
             "kinds_differ": len({question.kind for question in questions}) > 1,
             "methods_differ": len({q.method and q.method.name for q in questions if q.private}) > 1,
             "waves_left_out": bool(left_out),
@@ -86,11 +77,17 @@ class WavesKind(AnalysisKind):
             work.notes["reports"] = sorted({q.design.report_names[1] for q in questions})
         return result | {"warnings": [*result["warnings"], *filter(found.get, found)]}
 
-    def compare(self, work: Computation, outcomes: Mapping[Survey, Outcome]) -> Stored:
-        """Each wave is labelled with its id."""
+    def _compare(self, work: Computation, outcomes: Mapping[Survey, Outcome]) -> Stored:
+        """Compare the waves, each labelled with its id."""
         from analytics.stats.comparisons.groups import Counted
         from analytics.stats.comparisons.waves import compare_waves
+        from analytics.stats.lists.shares import compare_list_waves
 
+        if work.outcome.question.is_list:
+            lists = {
+                str(w.pk): read_list(Disclosure.to_explore(w), own) for w, own in outcomes.items()
+            }
+            return asdict(compare_list_waves(lists))
         counts, noises = [], []
         for wave, own in outcomes.items():
             source = work.disclosure if wave == work.survey else Disclosure.to_explore(wave)
@@ -99,52 +96,36 @@ class WavesKind(AnalysisKind):
         work.notes["noise"] = max(noises)
         return asdict(compare_waves(counts))
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        said = words[spec.question]
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        said = words[self.question]
         said = replace(said, report=" or ".join(result.get("reports", [said.report])))
-        waves, changes = result["waves"], result["changes"]
-        sentence, details = (
-            "Fewer than two waves can be shown, so there is no change to report.",
-            [],
-        )
+        groups = [convert(wave, ListGroup if said.of_list else Group) for wave in result["waves"]]
+        waves = [(group.label, group) for group in groups]
+        changes = convert(result["changes"], list[Difference])
+        sentence = "Fewer than two waves can be shown, so there is no change to report."
+        details = []
         if changes:
             last = changes[-1]
-            found = is_evidence(last["test"])
-            moved = "changed" if not found else "rose" if last["estimate"] > 0 else "fell"
-            sentence = (
-                f"{state_evidence(found, f'the {said.whose_share} {moved} in the latest wave')}."
-            )
-            change = POINTS.format_guess(last["estimate"], last["interval"])
-            details = [
-                f"The change is {change} points ({POINTS.format_interval(last['interval'])})."
-            ]
+            found = parts.is_evidence(last.test)
+            moved = "changed" if not found else "rose" if last.estimate > 0 else "fell"
+            claim = f"the {said.whose_share} {moved} in the latest wave"
+            sentence = f"{state_evidence(found, claim)}."
+            change = POINTS.format_guess(last.estimate, last.interval)
+            details = [f"The change is {change} points ({POINTS.format_interval(last.interval)})."]
         codes = [code for code in result["warnings"] if code != "waves_left_out"]
-        warnings = parts.list_warnings(
-            codes, ((wave["label"], wave) for wave in waves), coins=said.coins
-        )
+        own_codes = ((group.label, group.warnings) for group in groups)
+        warnings = parts.list_warnings(codes, own_codes, coins=said.coins)
         warnings += result.get("left_out", [])
-        if len({wave["text"] for wave in waves}) > 1:
+        if len({wave["text"] for wave in result["waves"]}) > 1:
             warnings.append(
                 "The question's wording differs between the waves, which can move answers."
             )
-        return Summary(
-            sentence,
-            details,
-            warnings,
-            charts=[parts.chart_groups(f"{said.share.capitalize()} in each wave", waves)],
-            tables=[
-                SummaryTable(
-                    "Waves",
-                    [Column("Wave"), *parts.list_group_columns(said)],
-                    [*map(parts.list_group, waves)],
-                ),
-                SummaryTable(
-                    "Changes",
-                    [Column("Wave"), *parts.DIFFERENCE],
-                    [*map(parts.list_difference, changes)],
-                ),
-            ],
-        )
+        chart = Chart(f"{said.share.capitalize()} in each wave", parts.list_bars(waves))
+        tables = [
+            tabulate_shares("Waves", "Wave", waves, said),
+            parts.tabulate_differences("Changes", "Wave", changes),
+        ]
+        return Summary(sentence, details, warnings, [chart], tables, test=said.test)
 
 
 def _list_waves_asking(survey: Survey, user: User) -> dict[str, list[int]]:

@@ -1,40 +1,56 @@
 """A share weighted to a population whose groups have known sizes."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar, Self
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+from msgspec import convert
+from rest_framework import serializers
 
 from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.forms import SpecForm
-from analytics.analyses.kinds.base import AnalysisKind, Words
+from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.summaries import parts
-from analytics.presentation.summaries.parts import (
-    Column,
-    Guess,
-    Json,
-    Summary,
-    SummaryTable,
-)
-from analytics.presentation.wording import (
-    PLAIN_PERCENT,
-    format_number,
-    format_percent,
-)
+from analytics.presentation.summaries.parts import Chart, Column, Guess, Summary, SummaryTable
+from analytics.presentation.wording import PLAIN_PERCENT, format_number, format_percent
+from analytics.stats.results import Estimate, WeightedShare
 from analytics.stats.yes_count import YesCount
 from surveys.common.spreadsheets import quote_all
 from surveys.definition.analyses.populations import check_population
-from surveys.definition.analyses.spec import Spec, check_choices, find_questions
+from surveys.definition.analyses.schema import NamedValuesField
+from surveys.definition.analyses.spec import check_choices, find_questions
 from surveys.definition.questions import BACKGROUND, Question
 from surveys.models import Survey
 
+_PRECISION = Column("Standard error", PLAIN_PERCENT), Column("Effective answers", "{:,.0f}".format)
+_STRATA = (
+    Column("Group"),
+    parts.ANSWERS,
+    Column("Share of the population", format_percent),
+    Column("Weight", format_number),
+)
+
 
 class WeightsForm(SpecForm):
+    """A button named "instead" shows the form again, unchecked, for another grouping question."""
+
+    def __init__(self, data: QueryDict | None, *args: Any) -> None:
+        sent = data or QueryDict()
+        self.key = sent.get("instead", sent.get("weighted"))
+        super().__init__(None if "instead" in sent else data, *args)
+        if "instead" in sent:
+            self.initial = {
+                name: each.widget.value_from_datadict(sent, MultiValueDict(), name)
+                for name, each in self.fields.items()
+                if not (name.startswith("share_") or each.disabled)
+            }
+
     def add_own_fields(self) -> None:
-        key = self.sent.get("instead", self.sent.get("weighted"))
-        self.weighted = next((q for q in self.background if q.key == key), self.background[0])
+        self.weighted = next((q for q in self.background if q.key == self.key), self.background[0])
         for number, choice in enumerate(self.weighted.choices):
             self.fields[f"share_{number}"] = forms.FloatField(
                 label=f"{choice}, % of the population", min_value=0, max_value=100
@@ -46,38 +62,51 @@ class WeightsForm(SpecForm):
         return {"by": [self.weighted.key], "population": shares}
 
 
-class WeightsKind(AnalysisKind):
-    name, label = "weights", "Weights"
+@dataclass(frozen=True)
+class WeightsSpec(AnalysisSpec):
+    population: Mapping[str, float] = field(default_factory=dict)
+
+    kind, label = "weights", "Weights"
     purpose = "Correct for groups that answered more than others."
-    fields = ("question", "yes", "by", "population")
+    needs = ("question", "by", "population")
+    api_fields: ClassVar = {
+        "population": NamedValuesField(
+            child=serializers.FloatField(),
+            required=False,
+            help_text="For weights: from each choice to its share of the population, 0 to 1.",
+        )
+    }
     most_by, by_group = 1, True
     form = WeightsForm
 
-    def check(self, spec: Spec) -> None:
+    def check(self) -> None:
         try:
-            check_population(spec.population)
+            check_population(self.population)
         except ValueError as error:
             raise ValidationError(str(error)) from None
 
-    def resolve(self, spec: Spec, questions: Sequence[Question]) -> Spec:
-        spec = super().resolve(spec, questions)
-        (by,) = find_questions(questions, spec.by, BACKGROUND)
-        check_choices(questions, ((by.key, choice) for choice in spec.population))
-        if missing := [choice for choice in by.choices if choice not in spec.population]:
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        spec = super().resolve(questions)
+        (by,) = find_questions(questions, self.by, BACKGROUND)
+        check_choices(questions, ((by.key, choice) for choice in self.population))
+        if missing := [choice for choice in by.choices if choice not in self.population]:
             raise ValidationError(f"Give the population share of {missing[0]!r}, even if 0.")
         return spec
 
-    def describe(self, spec: Spec, questions: Sequence[Question]) -> str:
-        shares = ", ".join(f"{name} {p * 100:g}%" for name, p in sorted(spec.population.items()))
-        return f"{spec.name_subject(questions)} weighted by {spec.name_by(questions)} ({shares})"
+    def describe(self, questions: Sequence[Question]) -> str:
+        shares = ", ".join(f"{name} {p * 100:g}%" for name, p in sorted(self.population.items()))
+        return f"{self.name_subject(questions)} weighted by {self.name_by(questions)} ({shares})"
 
     def compute(self, work: Computation) -> Stored:
         from analytics.stats.comparisons.weights import estimate_weighted_share
         from analytics.stats.shares.counts import estimate_count
 
-        table, choices = work.count_groups(), work.survey.get_question(work.spec.by[0]).choices
+        choices = work.survey.get_question(self.by[0]).choices
+        if work.outcome.question.is_list:
+            return self._weigh_list(work, choices)
+        table = work.count_groups()
         counts = {choice: count for (choice,), count in table.groups.items()}
-        population = {choice: work.spec.population[choice] for choice in choices}
+        population = {choice: self.population[choice] for choice in choices}
         not_shown = table.not_shown
         merged = {choice: share for choice, share in population.items() if choice in table.merged}
         if table.other and any(merged.values()):
@@ -91,72 +120,54 @@ class WeightsKind(AnalysisKind):
         result = asdict(estimate_weighted_share(counts, population, work.design))
         return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
 
-    def summarize(self, survey: Survey, spec: Spec, result: Json, words: Words) -> Summary:
-        said = words[spec.question]
-        shares = [
-            {**result, "label": "Weighted"},
-            {**result["unweighted"], "label": "Not weighted"},
-        ]
-        if result["interval"]:
-            share = said.state_share(result["estimate"], result["interval"])
+    def _weigh_list(self, work: Computation, choices: Sequence[str]) -> Stored:
+        from analytics.results.question_estimates import read_list_counts
+        from analytics.stats.lists.rows import join_rows
+        from analytics.stats.lists.shares import estimate_without_test
+        from analytics.stats.lists.weights import estimate_weighted_list
+
+        groups, not_shown = work.read_list_groups()
+        nobody = read_list_counts(work.outcome.question, None)
+        strata = {choice: groups.get((choice,), nobody) for choice in choices}
+        unweighted = estimate_without_test(join_rows(list(strata.values())))
+        result = asdict(estimate_weighted_list(strata, self.population))
+        return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
+
+    def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
+        said, found = words[self.question], convert(result, WeightedShare)
+        if found.estimate is not None and found.interval:
+            share = said.state_share(found.estimate, found.interval)
             sentence = f"In your population: {share[0].lower()}{share[1:]}"
             details = [
-                f"Weighting makes these {result['n']:,} answers worth about "
-                f"{result['effective_n']:,.0f}, the effective sample size. It corrects for how "
-                "many answered in each group, not for who did."
+                f"Weighting makes these {found.n:,} answers worth about {found.effective_n:,.0f}, "
+                "the effective sample size. It corrects for how many answered in each group, not "
+                "for who did."
             ]
-            choices = survey.get_question(spec.by[0]).choices
             details += [
-                f"“{stratum['label']}” is weighted as one group, since this survey keeps no "
-                "separate counts for it. Those who skipped count as its members, which can bias "
-                "the result."
-                for stratum in result["strata"]
-                if stratum["label"] not in choices
+                f"“{stratum.label}” is weighted as one group, since this survey keeps no separate "
+                "counts for it. Those who skipped count as its members, which can bias the result."
+                for stratum in found.strata
+                if stratum.label not in survey.get_question(self.by[0]).choices
             ]
         else:
             sentence = "No weighted share can be given."
-            empty = [s["label"] for s in result["strata"] if s["population_share"] and not s["n"]]
+            empty = [each.label for each in found.strata if each.population_share and not each.n]
             details = [f"No answers can be shown for {quote_all(empty)}."] if empty else []
+        shares = [("Weighted", found), ("Not weighted", convert(result["unweighted"], Estimate))]
+        rows = [
+            [label, *parts.list_estimate(s), Guess(s.standard_error, s.interval), size or None]
+            for (label, s), size in zip(shares, (found.effective_n, found.n), strict=True)
+        ]
+        columns = [Column("Estimate"), *parts.list_share_columns(said.coins), *_PRECISION]
+        strata = [[s.label, s.n or None, s.population_share, s.weight] for s in found.strata]
+        title = f"{said.share.capitalize()}, with and without weights"
         return Summary(
             sentence,
             details,
-            warnings=parts.list_warnings(result["warnings"], coins=said.coins),
-            charts=[
-                parts.chart_groups(f"{said.share.capitalize()}, with and without weights", shares)
-            ],
+            parts.list_warnings(found.warnings, coins=said.coins),
+            charts=[Chart(title, parts.list_bars(shares))],
             tables=[
-                SummaryTable(
-                    "Shares",
-                    [
-                        Column("Estimate"),
-                        *parts.list_share_columns(said.coins),
-                        Column("Standard error", PLAIN_PERCENT),
-                        Column("Effective answers", "{:,.0f}".format),
-                    ],
-                    [
-                        [
-                            s["label"],
-                            *parts.list_estimate(s),
-                            Guess(s["standard_error"], s["interval"]),
-                            size or None,
-                        ]
-                        for s, size in zip(
-                            shares, (result["effective_n"], result["n"]), strict=True
-                        )
-                    ],
-                ),
-                SummaryTable(
-                    "Weights",
-                    [
-                        Column("Group"),
-                        parts.ANSWERS,
-                        Column("Share of the population", format_percent),
-                        Column("Weight", format_number),
-                    ],
-                    [
-                        [s["label"], s["n"] or None, s["population_share"], s["weight"]]
-                        for s in result["strata"]
-                    ],
-                ),
+                SummaryTable("Shares", columns, rows),
+                SummaryTable("Weights", _STRATA, strata),
             ],
         )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from analytics.presentation.summaries import parts
-from analytics.presentation.summaries.parts import Column, Json, Summary, SummaryTable
+from analytics.presentation.summaries.parts import Chart, Column, Summary, SummaryTable
 from analytics.presentation.wording import ESTIMATED_SHARE, format_ends
+from analytics.stats.results import Correction
 
 ASSUMPTION = (
     "The model assumes that these people say no to every question whatever chance tells them, that "
@@ -22,45 +23,29 @@ _UNPROVEN = (
 _NO_FIT = "The share who always say no could not be estimated."
 
 
-def summarize_correction(result: Json, texts: Sequence[str]) -> Summary:
-    """`texts` has the wording of each question. The caller words the warnings."""
-    test = SummaryTable(
-        "Test of whether anyone always says no",
-        parts.FULL_TEST,
-        [parts.list_full_test(result["test"])],
-        technical=True,
-    )
-    proven = parts.is_evidence(result["test"])
-    if not (always_no := result["always_no"]):
-        return Summary(_NO_FIT, [PROVEN] * proven, tables=[test])
-    questions = list(zip(texts, result["questions"], strict=True))
-    bars = [
-        {**share, "label": f"{name}: {text}"}
-        for text, each in questions
-        for name, share in (("Usual", each), ("Corrected", each["corrected"]))
-    ]
+def summarize_correction(found: Correction, texts: Sequence[str]) -> Summary:
+    """Summarize the correction of the questions whose wording is in `texts`."""
+    test = parts.tabulate_test(found.test, "Test of whether anyone always says no")
+    proven, warnings = parts.is_evidence(found.test), parts.list_warnings(found.warnings)
+    if not found.always_no:
+        return Summary(_NO_FIT, [PROVEN] if proven else [], warnings, tables=[test])
+    rows, bars = [], []
+    for text, share in zip(texts, found.questions, strict=True):
+        rows.append([text, *parts.list_estimate(share), *parts.list_estimate(share.corrected)])
+        bars += parts.list_bars(
+            [(f"Usual: {text}", share), (f"Corrected: {text}", share.corrected)]
+        )
+    usual = parts.pair_columns("Usual share", ESTIMATED_SHARE)
+    corrected = parts.pair_columns("Corrected share", ESTIMATED_SHARE)
+    always_no = [parts.list_estimate(found.always_no)]
     return Summary(
-        state_always_no(always_no["interval"]),
+        state_always_no(found.always_no.interval),
         [ASSUMPTION, PROVEN if proven else _UNPROVEN, WHOSE_SHARE],
-        charts=[parts.chart_groups("Each share, as usual and corrected", bars)],
+        warnings,
+        charts=[Chart("Each share, as usual and corrected", bars)],
         tables=[
-            SummaryTable(
-                "Corrected shares",
-                [
-                    Column("Question"),
-                    *parts.pair_columns("Usual share", ESTIMATED_SHARE),
-                    *parts.pair_columns("Corrected share", ESTIMATED_SHARE),
-                ],
-                [
-                    [text, *parts.list_estimate(each), *parts.list_estimate(each["corrected"])]
-                    for text, each in questions
-                ],
-            ),
-            SummaryTable(
-                "People who always say no",
-                parts.list_share_columns(coins=True),
-                [parts.list_estimate(always_no)],
-            ),
+            SummaryTable("Corrected shares", [Column("Question"), *usual, *corrected], rows),
+            SummaryTable("People who always say no", parts.list_share_columns(), always_no),
             test,
         ],
     )

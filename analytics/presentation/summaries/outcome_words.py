@@ -1,6 +1,6 @@
 """How a summary speaks of its question: what counts as yes, and whether there were coins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analytics.presentation.wording import describe_share, format_percent, format_range
@@ -49,13 +49,18 @@ class OutcomeWords:
         return self.type == "count"
 
     @property
+    def test(self) -> str:
+        """The name of the test that compares two of its shares."""
+        return "test by Welch’s method" if self.of_list else "likelihood-ratio test"
+
+    @property
     def share(self) -> str:
-        """What a heading calls the share."""
+        """The share's name in a heading."""
         return "estimated share" if self.coins else "share"
 
     @property
     def whose_share(self) -> str:
-        """What a sentence calls the share."""
+        """The share's name in a sentence."""
         share = "true share" if self.coins else "share"
         return f"{share} {self.doing}" if self.chosen else share
 
@@ -65,14 +70,14 @@ class OutcomeWords:
             return self.doing
         return "the true answer" if self.coins else "the answer"
 
-    def state_share(self, estimate: float, interval: tuple[float, float]) -> str:
+    def state_share(self, estimate: float, interval: Sequence[float]) -> str:
         if self.coins:
             return describe_share(interval, self.do)
         return f"{format_percent(estimate, 0)} {self.did} (95% interval: {format_range(interval)})."
 
 
 def state_yeses(words: Iterable[OutcomeWords]) -> list[str]:
-    """Which answers counted as yes, once for all the questions that share them."""
+    """Say which answers counted as yes, once for all the questions that share them."""
     texts: dict[str, list[str]] = {}
     for each in words:
         if each.chosen:

@@ -1,11 +1,10 @@
 """What a summary is made of. Tables hold plain values, so that an export keeps every digit."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from analytics.presentation.charts import SHARES, Axis, Bar, draw_intervals, explain_missing_dots
-from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.wording import (
     ESTIMATED_SHARE,
     PLAIN_PERCENT,
@@ -17,24 +16,34 @@ from analytics.presentation.wording import (
 )
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.messages import WARNINGS, WITHOUT_COINS
+from analytics.stats.results import Difference, FamilyTest
 from surveys.common.spreadsheets import quote_all
 
-Json = Mapping[str, Any]
 NOTHING = "–"
+
+
+class Estimated(Protocol):
+    """Any result that has an estimate with an interval, or None for both."""
+
+    @property
+    def estimate(self) -> float | None: ...
+
+    @property
+    def interval(self) -> Sequence[float] | None: ...
 
 
 class Guess(NamedTuple):
     """An estimate, with the interval that says how finely it may be written."""
 
-    value: float | None
+    estimate: float | None
     interval: Sequence[float] | None
 
 
 @dataclass(frozen=True)
 class Column:
-    """`show` turns a figure into text, or a `Guess` if it is a `Unit`. Words need no `show`.
+    """`show` writes a cell's figure. If it is a `Unit`, each cell holds a `Guess` or an interval.
 
-    A column that is not `on_page` is only in downloads.
+    A column of words has no `show`. A column that is not `on_page` is only in downloads.
     """
 
     name: str
@@ -57,37 +66,27 @@ class Column:
 
 
 def _unwrap(value: Any) -> Any:
-    return value.value if isinstance(value, Guess) else value
+    return value.estimate if isinstance(value, Guess) else value
 
 
 def pair_columns(name: str, show: Callable[[Any], str] | Unit) -> tuple[Column, Column]:
     return Column(name, show), Column("95% interval", show, interval=True)
 
 
-def list_estimate(part: Json, name: str = "estimate") -> list[Any]:
-    """The cells for `pair_columns` with a unit."""
-    return [Guess(part[name], part["interval"]), part["interval"]]
+def list_estimate(part: Estimated | None) -> list[Any]:
+    """Give the two cells that `pair_columns` with a unit needs."""
+    return [Guess(part.estimate, part.interval), part.interval] if part else [None, None]
 
 
 ANSWERS = Column("Answers", "{:,}".format)
 TEST = (Column("p", format_p_value), Column("Adjusted p", format_p_value), Column("Evidence"))
 FULL_TEST = (Column("Chi-squared", format_number), Column("Degrees of freedom", str), *TEST)
-DIFFERENCE = (
-    Column("Compared with"),
-    *pair_columns("Difference, points", POINTS),
-    *TEST,
-)
 
 
-def list_share_columns(coins: bool) -> tuple[Column, ...]:
+def list_share_columns(coins: bool = True) -> tuple[Column, ...]:
     if coins:
         return pair_columns("Estimated share", ESTIMATED_SHARE)
     return pair_columns("Share", PLAIN_PERCENT)
-
-
-def list_group_columns(words: OutcomeWords) -> tuple[Column, ...]:
-    yes = Column(f"Arrived as {words.report}" if words.coins else "Yes", "{:,}".format)
-    return ANSWERS, yes, *list_share_columns(words.coins)
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class SummaryTable:
             yield [(column, column.format(value)) for column, value in cells if column.on_page]
 
     def flatten(self) -> Iterator[list[str | float | None]]:
-        """For a spreadsheet: the header, then the rows. Shares and differences are fractions."""
+        """Yield the header and the rows for a spreadsheet, with shares as fractions."""
         header: list[str | float | None] = []
         name = ""
         for column in self.columns:
@@ -142,7 +141,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Summary:
-    """`lost` comes before the finding. It says whom an analysis of rows has had to leave out."""
+    """`lost` says whom an analysis of rows had to leave out, and `test` names its kind of test."""
 
     sentence: str
     details: Sequence[str] = ()
@@ -155,49 +154,48 @@ class Summary:
     test: str = "likelihood-ratio test"
 
 
-def is_evidence(test: Json | None) -> bool:
-    return test is not None and counts_as_evidence(test["adjusted_p_value"])
+def is_evidence(test: FamilyTest | None) -> bool:
+    return test is not None and counts_as_evidence(test.adjusted_p_value)
 
 
-def list_test(test: Json | None) -> list[Any]:
+def list_test(test: FamilyTest | None) -> list[Any]:
     if test is None:
         return [None] * len(TEST)
-    return [test["p_value"], test["adjusted_p_value"], "Yes" if is_evidence(test) else "Not clear"]
+    return [test.p_value, test.adjusted_p_value, "Yes" if is_evidence(test) else "Not clear"]
 
 
-def list_full_test(test: Json | None) -> list[Any]:
-    figures = [test["statistic"], test["degrees_of_freedom"]] if test else [None, None]
+def list_full_test(test: FamilyTest | None) -> list[Any]:
+    figures = [test.statistic, test.degrees_of_freedom] if test else [None, None]
     return [*figures, *list_test(test)]
 
 
-def tabulate_test(test: Json | None) -> SummaryTable:
-    rows = [list_full_test(test)] if test else []
-    return SummaryTable("Test across the groups", FULL_TEST, rows, technical=True)
+def tabulate_test(test: FamilyTest | None, title: str = "Test across the groups") -> SummaryTable:
+    return SummaryTable(title, FULL_TEST, [list_full_test(test)] if test else [], technical=True)
 
 
-def list_group(group: Json) -> list[Any]:
-    counts = [group["n"], group["yes"]] if group["n"] else [None, None]
-    return [group["label"], *counts, *list_estimate(group)]
+def tabulate_differences(title: str, noun: str, differences: Iterable[Difference]) -> SummaryTable:
+    gap = pair_columns("Difference, points", POINTS)
+    rows = [[d.label, d.reference, *list_estimate(d), *list_test(d.test)] for d in differences]
+    return SummaryTable(title, [Column(noun), Column("Compared with"), *gap, *TEST], rows)
 
 
-def list_difference(difference: Json) -> list[Any]:
-    names = difference["label"], difference["reference"]
-    return [*names, *list_estimate(difference), *list_test(difference["test"])]
-
-
-def chart_groups(title: str, groups: Iterable[Json]) -> Chart:
-    shown = (group for group in groups if group["estimate"] is not None)
-    return Chart(title, [Bar(g["estimate"], g["interval"], g["label"]) for g in shown])
+def list_bars(shares: Iterable[tuple[str, Estimated | None]]) -> list[Bar]:
+    """Make a bar of each labelled share that has an estimate."""
+    return [
+        Bar(share.estimate, share.interval, label)
+        for label, share in shares
+        if share and share.estimate is not None and share.interval
+    ]
 
 
 def list_warnings(
     codes: Iterable[str],
-    parts: Iterable[tuple[str, Json]] = (),
+    parts: Iterable[tuple[str, Iterable[str]]] = (),
     join: Callable[[list[str]], str] = quote_all,
     *,
-    coins: bool,
+    coins: bool = True,
 ) -> list[str]:
+    """Word a result's own warnings, and those of its named `parts`, each warning once."""
     reworded = {} if coins else {WARNINGS[code]: text for code, text in WITHOUT_COINS.items()}
-    grouped = group_warnings(codes, ((name, part["warnings"]) for name, part in parts))
-    warnings = [(reworded.get(text, text), names) for text, names in grouped]
+    warnings = [(reworded.get(text, text), names) for text, names in group_warnings(codes, parts)]
     return [f"For {join(names)}: {text}" if names else text for text, names in warnings]

@@ -5,98 +5,67 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.outcome_words import OutcomeWords
-from analytics.presentation.summaries.parts import Column, Json, Summary, SummaryTable, is_evidence
+from analytics.presentation.summaries.parts import Chart, Column, Summary, SummaryTable, is_evidence
 from analytics.presentation.wording import format_number, state_regression
+from analytics.stats.results import JointRegression, ListRegression, Regression, Term
 from surveys.common.lists import join_words
 
-_QUESTION, _CHOICE = Column("Question"), Column("Choice")
+_QUESTION, _CHOICE, _REFERENCE = Column("Question"), Column("Choice"), Column("Compared with")
 _OF_A_LIST = (
     "For a list, the model also takes the other statements to be independent and equally common. "
     "That sharpens its figures, but they can differ from the groups' plain shares, which assume "
     "less."
 )
+_OF_A_PRIVATE_PREDICTOR = (
+    "was asked privately, and its figures are those of the true answer. The model fits that answer "
+    "together with the outcome, and assumes that everyone followed the instructions."
+)
 
 
-def summarize_regression(result: Json, words: OutcomeWords, texts: Mapping[str, str]) -> Summary:
-    """`texts` has the wording of each covariate, by its name."""
-    effects, terms = result["effects"], result["terms"]
-    named = (
-        (": ".join(filter(None, [texts[t["covariate"]], t["level"]])), t)
-        for t in terms
-        if t["covariate"]
-    )
-    warnings = parts.list_warnings(result["warnings"], named, coins=words.coins)
-    if not terms:
+def summarize_regression(fit: Regression, words: OutcomeWords, texts: Mapping[str, str]) -> Summary:
+    """Summarize a fit. `texts` has the wording of each covariate, by its name."""
+    slopes = [(term.covariate, term) for term in fit.terms if term.covariate]
+    named = ((": ".join(filter(None, [texts[key], t.level])), t.warnings) for key, t in slopes)
+    warnings = parts.list_warnings(fit.warnings, named, coins=words.coins)
+    if not fit.terms:
         return Summary("No model could be fitted.", warnings=warnings)
-    clear = [effect["name"] for effect in effects if is_evidence(effect["test"])]
+    clear = [effect.name for effect in fit.effects if is_evidence(effect.test)]
     linked = [f"“{texts[name]}”" for name in clear if name not in (f"{each}^2" for each in clear)]
     sentence = state_regression(linked, [f"“{text}”" for text in texts.values()], words.answer)
-    tested = any(effect["test"] for effect in effects)
-    references = {effect["name"]: effect["reference"] for effect in effects}
-    predictions = {
-        effect["name"]: [{**p, "label": _label(p["value"])} for p in effect["predictions"]]
-        for effect in effects
-    }
-    return Summary(
-        f"{sentence}." if tested else "There is nothing to compare.",
-        details=[
-            f"The model rests on {result['n']:,} answers. Each bar is the share that it expects if "
-            "everyone had given that choice and were otherwise as they are. It shows what goes "
-            "together, not what causes what.",
-            *([_OF_A_LIST] if "control_terms" in result else ()),
-            *_explain_numbers(references, texts),
-            *(_explain_private(texts[terms[-1]["name"]]) if "predictor_terms" in result else ()),
-        ],
-        warnings=warnings,
-        charts=[
-            parts.chart_groups(f"Predicted share by “{texts[key]}”", predicted)
-            for key, predicted in predictions.items()
-        ],
-        tables=[
-            SummaryTable(
-                "Odds ratios",
-                [
-                    _QUESTION,
-                    _CHOICE,
-                    Column("Compared with"),
-                    *parts.pair_columns("Odds ratio", format_ratio),
-                ],
-                [
-                    [
-                        texts[key],
-                        t["level"] or "1 more",
-                        references[key],
-                        t["odds_ratio"],
-                        t["odds_ratio_interval"],
-                    ]
-                    for t in terms
-                    if (key := t["covariate"])
-                ],
-            ),
-            SummaryTable(
-                "Tests",
-                [_QUESTION, *parts.FULL_TEST],
-                [[texts[e["name"]], *parts.list_full_test(e["test"])] for e in effects],
-            ),
-            SummaryTable(
-                "Predicted shares",
-                [_QUESTION, _CHOICE, *parts.list_share_columns(words.coins)],
-                [
-                    [texts[key], p["label"], *parts.list_estimate(p)]
-                    for key, predicted in predictions.items()
-                    for p in predicted
-                ],
-                technical=True,
-            ),
-            _tabulate_terms("Coefficients", terms),
-            _tabulate_terms(
-                "Coefficients of the other statements", result.get("control_terms", ())
-            ),
-            _tabulate_terms(
-                "Coefficients of the private answer", result.get("predictor_terms", ())
-            ),
-        ],
-    )
+    references = {effect.name: effect.reference for effect in fit.effects}
+    details = [
+        f"The model rests on {fit.n:,} answers. Each bar is the share that it expects if everyone "
+        "had given that choice and were otherwise as they are. It shows what goes together, not "
+        "what causes what.",
+        *_explain_numbers(references, texts),
+    ]
+    ratios = [
+        [texts[key], t.level or "1 more", references[key], t.odds_ratio, t.odds_ratio_interval]
+        for key, t in slopes
+    ]
+    tests, predicted, charts = [], [], []
+    for effect in fit.effects:
+        text, shares = texts[effect.name], [(_label(p.value), p) for p in effect.predictions]
+        tests.append([text, *parts.list_full_test(effect.test)])
+        predicted += [[text, label, *parts.list_estimate(share)] for label, share in shares]
+        charts.append(Chart(f"Predicted share by “{text}”", parts.list_bars(shares)))
+    share_columns = [_QUESTION, _CHOICE, *parts.list_share_columns(words.coins)]
+    odds_ratio = parts.pair_columns("Odds ratio", format_ratio)
+    tables = [
+        SummaryTable("Odds ratios", [_QUESTION, _CHOICE, _REFERENCE, *odds_ratio], ratios),
+        SummaryTable("Tests", [_QUESTION, *parts.FULL_TEST], tests),
+        SummaryTable("Predicted shares", share_columns, predicted, technical=True),
+        _tabulate_terms("Coefficients", fit.terms),
+    ]
+    if isinstance(fit, ListRegression):
+        details.insert(1, _OF_A_LIST)
+        tables.append(_tabulate_terms("Coefficients of the other statements", fit.control_terms))
+    if isinstance(fit, JointRegression):
+        details.append(f"“{texts[fit.terms[-1].name]}” {_OF_A_PRIVATE_PREDICTOR}")
+        tables.append(_tabulate_terms("Coefficients of the private answer", fit.predictor_terms))
+    tested = any(effect.test for effect in fit.effects)
+    sentence = f"{sentence}." if tested else "There is nothing to compare."
+    return Summary(sentence, details, warnings, charts, tables)
 
 
 def _explain_numbers(
@@ -118,18 +87,10 @@ def _explain_numbers(
         )
 
 
-def _explain_private(text: str) -> Iterator[str]:
-    yield (
-        f"“{text}” was asked privately, and its figures are those of the true answer. The model "
-        "fits that answer together with the outcome, and assumes that everyone followed the "
-        "instructions."
-    )
-
-
-def _tabulate_terms(title: str, terms: Sequence[Json]) -> SummaryTable:
+def _tabulate_terms(title: str, terms: Sequence[Term]) -> SummaryTable:
     error = Column("Standard error", format_coefficient)
     columns = [Column("Term"), *parts.pair_columns("Log odds", format_coefficient), error]
-    rows = [[t["name"], t["coefficient"], t["interval"], t["standard_error"]] for t in terms]
+    rows = [[t.name, t.coefficient, t.interval, t.standard_error] for t in terms]
     return SummaryTable(title, columns, rows, technical=True)
 
 
@@ -146,5 +107,5 @@ def format_coefficient(value: float) -> str:
 
 
 def _count_decimals(size: float) -> int:
-    """The effect of a square is small, and two decimals would show it as none."""
+    """Use more than two decimals where two would show no effect, as they would for a square."""
     return 1 - math.floor(math.log10(abs(size))) if 1e-6 < abs(size) < 0.005 else 2

@@ -22,7 +22,7 @@ from analytics.models import NoisyTable, Publication
 from analytics.reports.public.rows import Row
 from analytics.results.overall import DesignResult, QuestionResult, read_results
 from surveys.authoring.plans import list_plan
-from surveys.definition.analyses.spec import Kind, Spec
+from surveys.definition.analyses.spec import SHARE, Spec
 from surveys.definition.mechanisms import OwnMethod
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.models import Registration, Survey
@@ -195,7 +195,7 @@ def _read_plan(
 
 def _is_overall_result(survey: Survey, spec: Spec) -> bool:
     """A question's result gives each choice and a scale's favourable ones, but no other set."""
-    if spec.kind != Kind.SHARE:
+    if spec.kind != SHARE:
         return False
     question = survey.get_question(spec.question)
     usual = () if needs_yes(question) else Outcome.choose(question).yes

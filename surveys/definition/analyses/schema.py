@@ -1,5 +1,6 @@
 """The JSON form of an analysis's spec, alone and in a plan."""
 
+from copy import deepcopy
 from typing import Any
 
 from rest_framework import serializers
@@ -16,12 +17,12 @@ from surveys.definition.questions import (
 
 
 def make_name_field(**options: Any) -> serializers.CharField:
-    """For a question's key or a choice."""
+    """Make a field for a question's key or a choice."""
     return serializers.CharField(max_length=MAX_CHOICE_TEXT, **options)
 
 
 def make_yes_field(**options: Any) -> BoundedListField:
-    """For the answers that count as yes."""
+    """Make a field for the answers that count as yes."""
     return BoundedListField(child=make_name_field(), max_length=MAX_NUMBERS, **options)
 
 
@@ -71,27 +72,15 @@ class SpecSerializer(StrictSerializer):
         "also takes direct ones, names of scores, a number's square as `age^2`, and for a direct "
         "`question` one private yes/no question.",
     )
-    numeric = BoundedListField(
-        child=make_name_field(),
-        max_length=MAX_BACKGROUND,
-        required=False,
-        help_text="For a regression: the scales in `by` that count as numbers.",
-    )
-    always_no = serializers.BooleanField(
-        required=False,
-        help_text="For `how_many` with 3 to 6 questions: also estimate how many people always say "
-        "no, and correct each question's share.",
-    )
     reference = NamedValuesField(
         child=make_name_field(),
         required=False,
         help_text="From a key in `by` to the choice that the others are compared with.",
     )
-    population = NamedValuesField(
-        child=serializers.FloatField(),
-        required=False,
-        help_text="For weights: from each choice to its share of the population, 0 to 1.",
-    )
+
+    def get_fields(self) -> dict[str, Any]:
+        own = {name: field for kind in KINDS.values() for name, field in kind.api_fields.items()}
+        return super().get_fields() | deepcopy(own)
 
 
 class PlannedSerializer(SpecSerializer):

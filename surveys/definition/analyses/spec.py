@@ -3,122 +3,107 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django.core.exceptions import ValidationError
 
 from surveys.common.lists import join_words
-from surveys.definition.analyses.predictors import (
-    SQUARED,
-    Predictor,
-    find_sources,
-    list_levels,
-    list_predictors,
-    list_used,
-)
+from surveys.definition.answer_types import OneChoice, YesNo
 from surveys.definition.outcomes import Outcome, name_yes, needs_yes
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, RANDOM, Question
+
+if TYPE_CHECKING:
+    from rest_framework.fields import Field
 
 MAX_PLANNED = 50
 MAX_HYPOTHESIS = 2000
 # A title quotes this many questions, and gives the numbers of more.
 MAX_NAMED = 4
-
-
-class Kind:
-    """The rules for one kind's specs. They look at no answer, so a draft's plan can be checked.
-
-    The kinds themselves are in `analytics.analyses.kinds`, which fills `KINDS` when Django starts.
-    """
-
-    # Public reports and registrations know these two kinds by name.
-    SHARE, BREAKDOWN = "share", "breakdown"
-
-    name: str
-    # The fields of `Spec` that it takes.
-    fields: tuple[str, ...] = ("question", "yes")
-    most_by = 0
-    # If it always needs rows, this is what a refusal calls it.
-    needs_rows = ""
-    # Whether it reads the totals of each group.
-    by_group = False
-
-    def check(self, spec: "Spec") -> None:
-        """Apply any rules of its own that do not depend on the survey's questions."""
-
-    def resolve(self, spec: "Spec", questions: Sequence[Question]) -> "Spec":
-        """Check a spec against a survey's questions, and give equal analyses one spelling."""
-        outcome = spec.find_outcome(questions)
-        by = find_questions(questions, spec.by, BACKGROUND)
-        check_choices(questions, spec.reference.items())
-        return replace(spec, by=[question.key for question in by], yes=list(outcome.yes))
-
-    def describe(self, spec: "Spec", questions: Sequence[Question]) -> str:
-        """Write a title that no other spec has."""
-        raise NotImplementedError
-
-
-KINDS: dict[str, Kind] = {}
-_OPTIONAL = {"questions", "reference", "yes", "yes_for", "numeric", "always_no"}
+SQUARED = "^2"
+NO_OR_YES = ("No", "Yes")
+# Public reports and registrations know these two kinds by name.
+SHARE, BREAKDOWN = "share", "breakdown"
+# `surveys` may not import the kinds, so `analytics` enters them here when Django starts.
+KINDS: dict[str, type["Spec"]] = {}
 
 
 @dataclass(frozen=True)
 class Spec:
-    """`question` and `questions` are keys of questions with results, and `by` of grouping ones.
+    """Each kind of analysis is a subclass, in `analytics.analyses.kinds`.
 
-    A regression's `by` may name other predictors too, and its `numeric` has the scales that count
-    as numbers. `yes` holds the choices of `question` that count as yes, and `yes_for` those of each
-    of `questions`. With `always_no`, shares are corrected for people who always say no.
+    This class has the fields that several kinds share, and the rules that look at no answer, so
+    that a draft's plan can be checked. `question` and `questions` are keys of questions with
+    results, and `by` those of grouping ones. `yes` holds the choices of `question` that count as
+    yes, and `yes_for` those of each of `questions`.
     """
 
-    kind: str
     question: str = ""
     questions: Sequence[str] = ()
     by: Sequence[str] = ()
     reference: Mapping[str, str] = field(default_factory=dict)
-    population: Mapping[str, float] = field(default_factory=dict)
     yes: Sequence[str] = ()
     yes_for: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    numeric: Sequence[str] = ()
-    always_no: bool = False
 
-    @classmethod
-    def from_json(cls, item: Mapping[str, Any]) -> "Spec":
-        """Check all that does not depend on the survey's questions."""
+    kind: ClassVar[str]
+    # The fields that this kind must be given, and those that it may be given.
+    needs: ClassVar[tuple[str, ...]] = ("question",)
+    allows: ClassVar[tuple[str, ...]] = ("yes",)
+    # How the API checks each field that this kind adds to the dataclass.
+    api_fields: ClassVar[Mapping[str, "Field[Any, Any, Any, Any]"]] = {}
+    most_by: ClassVar[int] = 0
+    # If the kind always needs rows, this is what a refusal calls it.
+    needs_rows: ClassVar[str] = ""
+    # Whether the kind reads the totals of each group.
+    by_group: ClassVar[bool] = False
+
+    @staticmethod
+    def from_json(item: Mapping[str, Any]) -> "Spec":
+        """Read a spec, and check all that does not depend on the survey's questions."""
         if not (kind := KINDS.get(item.get("kind", ""))):
             raise ValidationError(f"The kind must be one of {', '.join(KINDS)}.")
         given = {name for name, value in item.items() if value} - {"kind", "hypothesis"}
-        if extra := sorted(given.difference(kind.fields)):
-            misplaced = extra[0] == "yes" and "yes_for" in kind.fields
+        if extra := sorted(given.difference(kind.needs, kind.allows, kind.api_fields)):
+            misplaced = extra[0] == "yes" and "yes_for" in kind.allows
             hint = " Give it for each question in 'yes_for'." if misplaced else ""
-            raise ValidationError(f"The kind {kind.name!r} takes no {extra[0]!r}.{hint}")
-        if missing := sorted(set(kind.fields) - _OPTIONAL - given):
-            raise ValidationError(f"The kind {kind.name!r} needs {missing[0]!r}.")
-        spec = cls(kind.name, **{name: item[name] for name in given})
+            raise ValidationError(f"The kind {kind.kind!r} takes no {extra[0]!r}.{hint}")
+        if missing := sorted(set(kind.needs) - given):
+            raise ValidationError(f"The kind {kind.kind!r} needs {missing[0]!r}.")
+        spec = kind(**{name: item[name] for name in given})
         spec._check_lists()
-        kind.check(spec)
+        spec.check()
         return spec
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
+        return {"kind": self.kind} | {name: value for name, value in asdict(self).items() if value}
 
     def _check_lists(self) -> None:
         keys = [*self.by, *self.questions]
         if repeated := [key for key in keys if keys.count(key) > 1]:
             raise ValidationError(f"The question {repeated[0]!r} is named twice.")
-        if len(self.by) > (most := KINDS[self.kind].most_by):
-            raise ValidationError(f"The kind {self.kind!r} takes at most {most} in 'by'.")
+        if len(self.by) > self.most_by:
+            raise ValidationError(f"The kind {self.kind!r} takes at most {self.most_by} in 'by'.")
         if stray := [key for key in self.reference if key not in self.by]:
             raise ValidationError(
                 f"The group to compare with is a choice of {stray[0]!r}, which this analysis does "
                 "not use."
             )
 
-    def resolve(self, questions: Sequence[Question]) -> "Spec":
-        return KINDS[self.kind].resolve(self, questions)
+    def check(self) -> None:
+        """Apply the kind's own rules that do not depend on the survey's questions."""
+
+    def resolve(self, questions: Sequence[Question]) -> Self:
+        """Check the spec against a survey's questions, and give equal analyses one spelling."""
+        outcome = self.find_outcome(questions)
+        by = find_questions(questions, self.by, BACKGROUND)
+        check_choices(questions, self.reference.items())
+        return replace(self, by=[question.key for question in by], yes=list(outcome.yes))
+
+    def describe(self, questions: Sequence[Question]) -> str:
+        """Write a title that no other spec has."""
+        raise NotImplementedError
 
     def find_outcome(self, questions: Sequence[Question], key: str = "") -> Outcome:
-        """Return its question as a yes/no question. If it has several, `key` says which."""
+        """Read the question as a yes/no question. If there are several, `key` says which."""
         if lists := [q for q in questions if q.is_list and q.key == (self.question or key)]:
             return Outcome.choose(lists[0], self.yes)
         if self.question:
@@ -128,17 +113,14 @@ class Spec:
     def find_outcomes(self, questions: Sequence[Question]) -> dict[str, Outcome]:
         return {key: self.find_outcome(questions, key) for key in self.questions or [self.question]}
 
-    def list_predictors(self, questions: Sequence[Question]) -> list[Predictor]:
-        return list(list_predictors(questions, self.by, self.numeric))
-
     def list_used(self, questions: Sequence[Question]) -> list[Question]:
-        """Every question whose answers it reads."""
+        """List every question whose answers it reads."""
         return list_used(questions, [self.question, *self.questions, *self.by])
 
     def name_need_for_rows(self, questions: Sequence[Question]) -> str:
-        """Name the part of it that the stored totals cannot give, if there is one."""
-        if wanted := KINDS[self.kind].needs_rows:
-            return wanted
+        """Name the part of the analysis that the stored totals cannot give, if there is one."""
+        if self.needs_rows:
+            return self.needs_rows
         if len(self.by) > 1:
             return "breakdown by two questions"
         ticked = any(q.key == self.question and not q.answer_type.exclusive for q in questions)
@@ -148,16 +130,12 @@ class Spec:
         return name_outcome(questions, self.question, self.yes)
 
     def name_by(self, questions: Sequence[Question]) -> str:
-        by = join_words([self._name_predictor(questions, name) for name in self.by])
+        by = join_words([self.name_one_by(questions, name) for name in self.by])
         references = [self.reference[key] for key in self.by if key in self.reference]
         return f"{by}, compared with {join_words(references)}" if references else by
 
-    def _name_predictor(self, questions: Sequence[Question], name: str) -> str:
-        plain, own = find_sources(questions, name)
-        is_score = own and own[0].key != plain
-        text = f"the score “{plain}”" if is_score else name_outcome(questions, plain, ())
-        squared = name == plain + SQUARED
-        return text + (" squared" if squared else " as a number" * (plain in self.numeric))
+    def name_one_by(self, questions: Sequence[Question], name: str) -> str:
+        return name_outcome(questions, name, ())
 
     def name_questions(self, questions: Sequence[Question]) -> str:
         if not (keys := self.questions):
@@ -193,6 +171,28 @@ def find_questions(
             kind = " or ".join(allowed)
             raise ValidationError(f"{key!r} is a {kinds[key]} question, and must be a {kind} one.")
     return [question for question in questions if question.key in keys]
+
+
+def find_sources(questions: Sequence[Question], name: str) -> tuple[str, list[Question]]:
+    """Strip any square from a name in `by`, and find its question, or else its score's."""
+    for plain in (name, name.removesuffix(SQUARED)):
+        keyed = [question for question in questions if question.key == plain]
+        if found := keyed or [q for q in questions if q.score and q.score == plain]:
+            return plain, found
+    return name.removesuffix(SQUARED), []
+
+
+def list_used(questions: Sequence[Question], names: Sequence[str]) -> list[Question]:
+    """List the questions behind these names, in the survey's order."""
+    keys = {question.key for name in names for question in find_sources(questions, name)[1]}
+    return [question for question in questions if question.key in keys]
+
+
+def list_levels(question: Question) -> Sequence[str]:
+    """List what a predictor's codes stand for. A number or a set of ticks has no levels."""
+    if isinstance(question.answer_type, YesNo):
+        return NO_OR_YES
+    return question.choices if isinstance(question.answer_type, OneChoice) else ()
 
 
 def check_choices(
@@ -242,10 +242,6 @@ def clean_plan(
         {**spec.to_json(), "hypothesis": item.get("hypothesis", "")}
         for spec, item in zip(specs, plan, strict=True)
     ]
-
-
-def describe_spec(spec: Spec, questions: Sequence[Question]) -> str:
-    return KINDS[spec.kind].describe(spec, questions)
 
 
 def name_outcome(questions: Sequence[Question], key: str, yes: Sequence[str]) -> str:

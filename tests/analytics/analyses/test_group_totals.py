@@ -147,7 +147,7 @@ def test_pages_offer_only_what_tables_give_and_say_why(close, make_draft, owner_
         (close(), ["breakdown", "weights"]),
     ):
         response = owner_client.get(reverse("survey:analyses", args=[survey.pk]))
-        assert [kind.name for kind in response.context["kinds"]] == kinds
+        assert [kind.kind for kind in response.context["kinds"]] == kinds
         assert "this survey keeps group totals only" in response.text
         assert "Keep a holdout" not in response.text
         assert 'name="also_by"' not in read("new_analysis", survey.pk, "breakdown")
