@@ -37,7 +37,7 @@ urlpatterns = [
     path("publish/", publication.publish_page, name="publish"),
     path("publish/withdraw/", publication.withdraw_page, name="withdraw"),
     path("export/", exports.export_page, name="export"),
-    *exports.list_download_routes(),
+    *exports.DOWNLOAD_ROUTES,
     path("analyses/", analyses.analyses_page, name="analyses"),
     path("analyses/new/<slug:kind>/", analyses.new_analysis_page, name="new_analysis"),
     path("analyses/<int:number>/", analyses.analysis_page, name="analysis"),

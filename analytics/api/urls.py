@@ -24,7 +24,7 @@ urlpatterns = [
     path("surveys/<slug:slug>/results/<slug:key>/always-no/", results.AlwaysNoView.as_view()),
     path("surveys/<slug:slug>/groups/", groups.GroupsView.as_view()),
     path("surveys/<slug:slug>/retention/", retention.ShortenRetention.as_view()),
-    *exports.list_routes(),
+    *exports.ROUTES,
     path("surveys/<slug:slug>/analyses/", analyses.AnalysisList.as_view()),
     path("surveys/<slug:slug>/analyses/<int:number>/", analyses.AnalysisDetail.as_view()),
     path("surveys/<slug:slug>/publication/", publication.PublicationView.as_view()),

@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.urls import URLPattern, path
+from django.urls import path
 
 from analytics.analyses.requests import list_analyses, outline_analyses
-from analytics.exports.commands import list_analyze_commands
-from analytics.exports.files import EXPORTS, JSON_FILES, Export
+from analytics.exports.files import EXPORTS, Export
 from analytics.exports.rows import outline_rows
 from analytics.models import JobState
 from surveys.admin.pages import get_user, render_page, survey_page
@@ -27,13 +26,10 @@ def export_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         "Export",
         has_choices=any(q.answer_type.takes_yes for q in survey.get_questions().outcomes),
         has_scores=any(question.score for question in survey.get_questions()),
-        has_direct=bool(survey.get_questions().direct),
         has_columns=bool(in_rows),
         leaves_out_direct=in_rows != survey.get_questions(),
         rows=rows,
         counting=has_rows and not rows,
-        commands=rows
-        and list_analyze_commands(f"{survey.slug}-{rows.file_stem}.csv", rows.columns),
         analyses=[analysis for analysis in analyses if analysis.state == JobState.DONE],
     )
 
@@ -45,8 +41,4 @@ def download(
     return export.send(survey, get_user(request), **route)
 
 
-def list_download_routes() -> list[URLPattern]:
-    return [
-        path(f"export/{export.route}", download, {"export": export})
-        for export in (*EXPORTS, *JSON_FILES)
-    ]
+DOWNLOAD_ROUTES = [path(f"export/{each.route}", download, {"export": each}) for each in EXPORTS]

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponseBase
-from django.urls import URLPattern, path
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -35,8 +35,8 @@ def _make_view(export: Export) -> type[FileView]:
     return ExportView
 
 
-def list_routes() -> list[URLPattern]:
-    return [
-        path(f"surveys/<slug:slug>/{export.route}", _make_view(export).as_view())
-        for export in EXPORTS
-    ]
+ROUTES = [
+    path(f"surveys/<slug:slug>/{export.route}", _make_view(export).as_view())
+    for export in EXPORTS
+    if export.in_api
+]

@@ -1,11 +1,27 @@
-"""The columns of exported rows, and what stands in each."""
+"""The columns of exported rows. Each says what it holds, for every file that explains it."""
 
-from collections.abc import Sequence
+import csv
+import io
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from surveys.common.spreadsheets.writing import escape_formula
-from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE
+from surveys.common.spreadsheets.writing import Cell, escape_formula
+from surveys.definition.answer_types import (
+    NOT_APPLICABLE,
+    NOT_APPLICABLE_CODE,
+    OneChoice,
+    Scale,
+    WholeNumber,
+)
+from surveys.definition.mechanisms import OwnMethod, format_fraction
 from surveys.definition.questions import Question
+
+# `key` is a column's name, which differs from its `question` only for ticks.
+CODEBOOK_HEADER = [
+    *("key", "text", "kind", "required", "value", "meaning"),
+    *("question", "type", "favourable", "forced_yes", "forced_no", "point", "method"),
+]
+_FLAGS = {"yes": "--forced-yes", "no": "--forced-no", "p": "--p", "share": "--unrelated-share"}
 
 
 @dataclass(frozen=True)
@@ -30,28 +46,30 @@ class ColumnHeading:
 
 @dataclass(frozen=True)
 class RowColumn:
+    """A column of answers. A question with ticks has one for each `choice`."""
+
     name: str
     question: Question
     choice: str | None
 
     @property
-    def values(self) -> Sequence[int | str]:
-        """What stands in a row for each of `codes`."""
-        extra = [NOT_APPLICABLE] if self.question.not_applicable else []
-        return [*self.question.answer_type.values, *extra]
-
-    @property
-    def codes(self) -> list[int]:
-        extra = [NOT_APPLICABLE_CODE] if self.question.not_applicable else []
-        return [*range(len(self.question.answer_type.values)), *extra]
+    def by_code(self) -> dict[int, int | str]:
+        """What stands in a row for each stored code."""
+        extra = {NOT_APPLICABLE_CODE: NOT_APPLICABLE} if self.question.not_applicable else {}
+        return {**dict(enumerate(self.question.answer_type.values)), **extra}
 
     @property
     def text(self) -> str:
         return f"{self.question.text}: {self.choice}" if self.choice else self.question.text
 
+    @property
+    def shape(self) -> str:
+        return self.question.answer_type.shape
+
     def describe(self) -> ColumnHeading:
-        question, design = self.question, self.question.design
-        forced_yes, forced_no = design.find_report_rates()
+        """Describe the column in rows.json."""
+        question = self.question
+        forced_yes, forced_no = question.design.find_report_rates()
         return ColumnHeading(
             name=self.name,
             question=question.key,
@@ -64,48 +82,111 @@ class RowColumn:
             method=question.method.name if question.method else None,
         )
 
+    def explain(self) -> list[str]:
+        """Give the cells that follow the column's name and text on a workbook's first sheet."""
+        question = self.question
+        if question.method:
+            return [f"Private: {question.design.full_noun}"]
+        if question.is_list:
+            return ["List: how many apply, with these", *question.items]
+        if question.direct:
+            extra = [f"{NOT_APPLICABLE}: {label}"] if (label := question.not_applicable) else []
+            return ["Direct: sent as chosen", *extra]
+        if question.private and question.choices:
+            chance = format_fraction(question.design.forced_yes)
+            return [f"Private: each choice is forced with chance {chance}"]
+        return []
 
+    def list_codebook(self, blanked: bool) -> Iterator[list[Cell]]:
+        """Give a line for each value, and then a line without chances for each missing answer."""
+        question, shape, heading = self.question, self.shape, self.describe()
+        about: list[Cell] = [self.name, question.text, question.kind, int(question.required)]
+        chances, method = (heading.forced_yes, heading.forced_no), heading.method
+        for place, entry in enumerate(self.list_meanings()):
+            favourable = point = None
+            if shape == Scale.name and isinstance(scale := question.answer_type, Scale):
+                favourable = int(scale.choices[place] in scale.favourable)
+                point = scale.points[place]
+            yield [*about, *entry, question.key, shape, favourable, *chances, point, method]
+        for entry in self.list_missing(blanked):
+            yield [*about, *entry, question.key, shape, None, None, None, None, method]
+
+    def list_meanings(self) -> Sequence[tuple[Cell, str]]:
+        question, design = self.question, self.question.design
+        if isinstance(numbers := question.answer_type, WholeNumber):
+            return [(f"from {numbers.min} to {numbers.max}", "The number itself")]
+        after = ", after randomization" if question.private else ""
+        if question.rests_on_a_secret:
+            after = f", under {design.full_noun}"
+        values = question.answer_type.values
+        if question.is_list:
+            meanings = [f"Said that {count} of the statements apply" for count in values]
+        elif self.choice:
+            meanings = [f"Did not tick “{self.choice}”", f"Ticked “{self.choice}”"]
+        elif question.choices:
+            verb = "Sent" if question.private else "Chose"
+            meanings = [f"{verb} “{choice}”{after}" for choice in question.choices]
+        else:
+            meanings = [f"{name.strip('“”').capitalize()}{after}" for name in design.report_names]
+        return list(zip(spell_for_csv(values), meanings, strict=True))
+
+    def list_missing(self, blanked: bool) -> Iterator[tuple[Cell, str]]:
+        empty = "Skipped, or blanked to hide a small group" if blanked else "Skipped"
+        if self.question.asked_if:
+            empty += f" if {self.question.key}.asked is 1, and otherwise not asked"
+        yield "", empty
+        if label := self.question.not_applicable:
+            yield NOT_APPLICABLE, f"Chose “{label}”, which no share or mean counts"
+
+    def list_flags(self) -> list[str]:
+        """List the flags with which `twocoin analyze` estimates its shares, if it has any."""
+        question = self.question
+        if question.forms_groups or isinstance(question.answer_type, WholeNumber):
+            return []
+        flags = ["--answer", self.name, "--design", question.design.name]
+        if isinstance(method := question.mechanism, OwnMethod):
+            for name, chance in method.given_chances.items():
+                flags += [_FLAGS[name], str(chance)]
+        if question.is_list:
+            flags += ["--treated", question.half_name, "--items", str(len(question.items))]
+        elif question.has_halves:
+            flags += ["--opposite", question.half_name]
+        if isinstance(question.answer_type, OneChoice):
+            csv.writer(choices := io.StringIO(), lineterminator="").writerow(question.choices)
+            flags.append(f"--choices={choices.getvalue()}")
+        return flags
+
+
+@dataclass(frozen=True)
 class MarkColumn(RowColumn):
-    """It holds no answer, but a 0 or a 1 for how a question was put to each person."""
+    """A column that says how a question was put to each person. `meanings` explain 0 and 1."""
 
-    type: str
-
-    @property
-    def values(self) -> Sequence[int]:
-        return (0, 1)
+    mark: str
+    meanings: Sequence[str]
 
     @property
-    def codes(self) -> list[int]:
-        return [0, 1]
+    def by_code(self) -> dict[int, int | str]:
+        return {0: 0, 1: 1}
 
     @property
-    def meanings(self) -> list[str]:
-        raise NotImplementedError
+    def shape(self) -> str:
+        return self.mark
 
     def describe(self) -> ColumnHeading:
-        return replace(super().describe(), type=self.type, forced_yes=0, forced_no=0, epsilon=None)
+        return replace(super().describe(), type=self.mark, forced_yes=0, forced_no=0, epsilon=None)
 
+    def explain(self) -> list[str]:
+        return [f"{value}: {meaning}" for value, meaning in self.list_meanings()]
 
-class HalfColumn(MarkColumn):
-    """Which of a question's two random halves each person was in."""
+    def list_meanings(self) -> Sequence[tuple[Cell, str]]:
+        return list(enumerate(self.meanings))
 
-    type = "half"
+    def list_missing(self, blanked: bool) -> Iterator[tuple[Cell, str]]:
+        """A skipped question has no half, but it is always known whether it was asked."""
+        return super().list_missing(blanked) if self.mark == "half" else iter(())
 
-    @property
-    def meanings(self) -> list[str]:
-        if method := self.question.method:
-            return [f"Saw “{text}”" for text in (method.unrelated, method.opposite)]
-        return [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
-
-
-class AskedColumn(MarkColumn):
-    """Who was shown a conditional question. Its name has a dot, which no key can have."""
-
-    type = "asked"
-
-    @property
-    def meanings(self) -> list[str]:
-        return ["Was not asked", f"Was asked, since {self.question.asked_if}"]
+    def list_flags(self) -> list[str]:
+        return []
 
 
 def list_columns(questions: Sequence[Question]) -> list[RowColumn]:
@@ -115,12 +196,19 @@ def list_columns(questions: Sequence[Question]) -> list[RowColumn]:
         names = question.answer_type.name_columns(question.key)
         columns += [RowColumn(name, question, choice) for name, choice in names.items()]
         if question.has_halves:
-            columns.append(HalfColumn(question.half_name, question, None))
-    return [*columns, *(AskedColumn(f"{q.key}.asked", q, None) for q in questions if q.condition)]
+            saw = [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
+            if method := question.method:
+                saw = [f"Saw “{text}”" for text in (method.unrelated, method.opposite)]
+            columns.append(MarkColumn(question.half_name, question, None, "half", saw))
+    for question in (question for question in questions if question.condition):
+        meanings = ["Was not asked", f"Was asked, since {question.asked_if}"]
+        # No key can have a dot, so this name is never taken.
+        columns.append(MarkColumn(f"{question.key}.asked", question, None, "asked", meanings))
+    return columns
 
 
 def spell_for_csv(values: Sequence[int | str]) -> list[int | str]:
-    """The apostrophe that keeps `=A1` text must not merge it with a choice named `'=A1`."""
+    """Put an apostrophe before `=A1` to keep it text, or more if a choice is named `'=A1`."""
     spellings: list[int | str] = []
     for value in values:
         spelling = escape_formula(value) if isinstance(value, str) else value

@@ -10,19 +10,14 @@ from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpResponseBase
 
-from analytics.analyses.requests import AnalysisResult, read_analysis
+from analytics.analyses.requests import read_analysis
 from analytics.exports.analyses import draw_analysis, name_analysis, write_table, write_tables
 from analytics.exports.groups import write_group_workbook
 from analytics.exports.replication import write_replication
-from analytics.exports.results import (
-    draw_results,
-    tabulate_choices,
-    tabulate_results,
-    write_workbook,
-)
-from analytics.exports.rows import Rows, read_rows, stream_csv, stream_json, write_rows_workbook
-from analytics.exports.scores import tabulate_scores
-from analytics.reports.internal.source import ReportSource, read_source
+from analytics.exports.results import draw_results, write_workbook
+from analytics.exports.rows import ExportedRows, stream_csv, stream_json, write_rows_workbook
+from analytics.exports.tables import tabulate_choices, tabulate_results, tabulate_scores
+from analytics.reports.internal.source import read_source
 from analytics.results.changes import (
     add_group_changes,
     add_score_changes,
@@ -33,171 +28,170 @@ from analytics.results.overall import Results, read_results
 from analytics.results.owners import OwnersResults
 from surveys.accounts.audit import record
 from surveys.common.downloads import send_file, stream_file
-from surveys.common.spreadsheets.writing import Cell, write_csv
+from surveys.common.spreadsheets.writing import write_csv
 from surveys.models import Survey
 
-Content = bytes | Iterator[bytes]
+# The file's name, without the survey's slug or a suffix, and its content.
+File = tuple[str, bytes | Iterator[bytes]]
+Maker = Callable[..., File]
 
 
 @dataclass(frozen=True)
 class Export:
-    """`load` gives a file name's stem and a subject. `write` also gets the route's values."""
+    """`make` takes the survey, the user and the route's values. The API shows its docstring.
+
+    A file that `holds_rows` enters the audit trail. One that is not `in_api` is an ordinary reply
+    there.
+    """
 
     route: str
-    description: str
-    load: Callable[..., tuple[str, Any]]
-    write: Callable[..., Content]
+    make: Maker
+    holds_rows: bool
+    in_api: bool
 
     @property
     def suffix(self) -> str:
         return PurePath(self.route).suffix
 
+    @property
+    def description(self) -> str:
+        return " ".join((self.make.__doc__ or "").split())
+
     def send(self, survey: Survey, user: User, **route: Any) -> HttpResponseBase:
-        numbers = [route.pop("number")] if "number" in route else []
-        stem, subject = self.load(survey, user, *numbers)
-        content = self.write(survey, subject, *route.values())
-        parts = [f"table-{value}" if name == "table" else value for name, value in route.items()]
-        name = "-".join([stem, *parts]) + self.suffix
-        if self.load in (_load_rows, _load_replication):
-            record(survey, user, "downloaded the rows", name)
-        name = f"{survey.slug}-{name}"
-        return (
-            send_file(content, name) if isinstance(content, bytes) else stream_file(content, name)
-        )
+        stem, content = self.make(survey, user, **route)
+        if self.holds_rows:
+            record(survey, user, "downloaded the rows", stem + self.suffix)
+        name = f"{survey.slug}-{stem}{self.suffix}"
+        if isinstance(content, bytes):
+            return send_file(content, name)
+        return stream_file(content, name)
 
 
-def _load_results(survey: Survey, user: User) -> tuple[str, Results]:
+EXPORTS: list[Export] = []
+
+
+def _export(route: str, holds_rows: bool = False, in_api: bool = True) -> Callable[[Maker], None]:
+    return lambda make: EXPORTS.append(Export(route, make, holds_rows, in_api))
+
+
+def _read_results(survey: Survey, user: User, stem: str = "results") -> tuple[str, Results]:
     results = add_score_changes(survey, read_results(survey), list_earlier_waves(survey, user))
-    return "results" if results.final else "results-not-final", results
-
-
-def _load_choices(survey: Survey, user: User) -> tuple[str, Results]:
-    stem, results = _load_results(survey, user)
-    return stem.replace("results", "choices"), results
-
-
-def _load_scores(survey: Survey, user: User) -> tuple[str, Iterator[list[Cell]]]:
-    stem, results = _load_results(survey, user)
-    groups = None
-    if results.scores and survey.final and survey.get_questions().grouping:
-        groups = add_group_changes(survey, read_groups(survey), list_earlier_waves(survey, user))
-    return stem.replace("results", "scores"), tabulate_scores(results.scores, groups)
-
-
-def _load_rows(survey: Survey, user: User) -> tuple[str, Rows]:
-    rows = read_rows(survey)
-    return rows.file_stem, rows
-
-
-def _load_groups(survey: Survey, user: User) -> tuple[str, ReportSource]:
-    return "groups", read_source(survey, list_earlier_waves(survey, user))
-
-
-def _load_replication(survey: Survey, user: User) -> tuple[str, None]:
-    survey.policy.check_keeps_rows("replication package")
-    survey.check_unexpired("replication package")
-    return "replication", None
-
-
-def _load_analysis(survey: Survey, user: User, number: int) -> tuple[str, AnalysisResult]:
-    analysis = read_analysis(survey, user, number)
-    return name_analysis(analysis), analysis
+    return stem if results.final else f"{stem}-not-final", results
 
 
 def _write_json(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2).encode()
 
 
-def _write_results_json(survey: Survey, results: Results) -> bytes:
-    return _write_json(asdict(OwnersResults.complete(survey, results)))
+@_export("results.csv")
+def _results_csv(survey: Survey, user: User) -> File:
+    """The stored estimates, a line for each private question, list and direct question."""
+    stem, results = _read_results(survey, user)
+    return stem, write_csv(tabulate_results(results))
 
 
-EXPORTS = [
-    Export(
-        "results.csv",
-        "The stored estimates, a line for each private question, list and direct question.",
-        _load_results,
-        lambda _, results: write_csv(tabulate_results(results)),
-    ),
-    Export(
-        "choices.csv",
-        "The stored estimates, a line for each choice and for each range of a number.",
-        _load_choices,
-        lambda _, results: write_csv(tabulate_choices(results)),
-    ),
-    Export(
-        "scores.csv",
-        "A line for each score, for everyone and, once final, for each group.",
-        _load_scores,
-        lambda _, lines: write_csv(lines),
-    ),
-    Export(
-        "results.xlsx",
-        "The stored estimates and the background counts, with a sheet that explains them.",
-        _load_results,
-        write_workbook,
-    ),
-    Export(
-        "results.svg", "A chart of all private and direct questions.", _load_results, draw_results
-    ),
-    Export("results/<slug:key>.svg", "A chart of one of them.", _load_results, draw_results),
-    Export(
-        "groups.xlsx",
-        "Every question by each background question, with what stands out. 409 until final.",
-        _load_groups,
-        write_group_workbook,
-    ),
-    Export(
-        "rows.csv",
-        "One row per response. Private answers are randomized, and not to be averaged as they "
-        "are. Direct ones are left out unless the survey gives every row. 409 until final.",
-        _load_rows,
-        lambda _, rows: stream_csv(rows),
-    ),
-    Export(
-        "rows.json",
-        "The same rows, with each column's forced probabilities, and what is not shown.",
-        _load_rows,
-        lambda _, rows: stream_json(rows),
-    ),
-    Export(
-        "rows.xlsx",
-        "The same rows with every label stored as text. 409 for a large survey.",
-        _load_rows,
-        write_rows_workbook,
-    ),
-    Export(
-        "replication.zip",
-        "Rows, codebook, design and scripts. 409 until final, and while a holdout lasts.",
-        _load_replication,
-        lambda survey, _: write_replication(survey),
-    ),
-    Export(
-        "analyses/<int:number>/tables/<int:table>.csv",
-        "One of an analysis's tables, counted from 1. 409 until it is done.",
-        _load_analysis,
-        write_table,
-    ),
-    Export(
-        "analyses/<int:number>/tables.xlsx",
-        "An analysis's findings, and a sheet for each of its tables.",
-        _load_analysis,
-        write_tables,
-    ),
-    Export(
-        "analyses/<int:number>/chart.svg",
-        "An analysis's findings and charts.",
-        _load_analysis,
-        draw_analysis,
-    ),
-]
-# The API gives these as its ordinary replies.
-JSON_FILES = [
-    Export("results.json", "The results.", _load_results, _write_results_json),
-    Export(
-        "analyses/<int:number>/analysis.json",
-        "An analysis.",
-        _load_analysis,
-        lambda _, analysis: _write_json(asdict(analysis)),
-    ),
-]
+@_export("choices.csv")
+def _choices_csv(survey: Survey, user: User) -> File:
+    """The stored estimates, a line for each choice and for each range of a number."""
+    stem, results = _read_results(survey, user, "choices")
+    return stem, write_csv(tabulate_choices(results))
+
+
+@_export("scores.csv")
+def _scores_csv(survey: Survey, user: User) -> File:
+    """A line for each score, for everyone and, once final, for each group."""
+    (stem, results), groups = _read_results(survey, user, "scores"), None
+    if results.scores and survey.final and survey.get_questions().grouping:
+        groups = add_group_changes(survey, read_groups(survey), list_earlier_waves(survey, user))
+    return stem, write_csv(tabulate_scores(results.scores, groups))
+
+
+@_export("results.xlsx")
+def _results_xlsx(survey: Survey, user: User) -> File:
+    """The stored estimates and the background counts, with a sheet that explains them."""
+    stem, results = _read_results(survey, user)
+    return stem, write_workbook(survey, results)
+
+
+@_export("results.json", in_api=False)
+def _results_json(survey: Survey, user: User) -> File:
+    stem, results = _read_results(survey, user)
+    return stem, _write_json(asdict(OwnersResults.complete(survey, results)))
+
+
+@_export("results.svg")
+def _results_svg(survey: Survey, user: User) -> File:
+    """A chart of all private and direct questions."""
+    stem, results = _read_results(survey, user)
+    return stem, draw_results(survey, results)
+
+
+@_export("results/<slug:key>.svg")
+def _question_svg(survey: Survey, user: User, key: str) -> File:
+    """A chart of one of them."""
+    stem, results = _read_results(survey, user)
+    return f"{stem}-{key}", draw_results(survey, results, key)
+
+
+@_export("groups.xlsx")
+def _groups_xlsx(survey: Survey, user: User) -> File:
+    """Every question by each background question, with what stands out. 409 until final."""
+    source = read_source(survey, list_earlier_waves(survey, user))
+    return "groups", write_group_workbook(survey, source)
+
+
+@_export("rows.csv", holds_rows=True)
+def _rows_csv(survey: Survey, user: User) -> File:
+    """One row per response. Private answers are randomized, and not to be averaged as they are.
+
+    Direct ones are left out unless the survey gives every row. 409 until final.
+    """
+    rows = ExportedRows(survey)
+    return rows.file_stem, stream_csv(rows)
+
+
+@_export("rows.json", holds_rows=True)
+def _rows_json(survey: Survey, user: User) -> File:
+    """The same rows, with each column's forced probabilities, and what is not shown."""
+    rows = ExportedRows(survey)
+    return rows.file_stem, stream_json(rows)
+
+
+@_export("rows.xlsx", holds_rows=True)
+def _rows_xlsx(survey: Survey, user: User) -> File:
+    """The same rows with every label stored as text. 409 for a large survey."""
+    rows = ExportedRows(survey)
+    return rows.file_stem, write_rows_workbook(rows)
+
+
+@_export("replication.zip", holds_rows=True)
+def _replication_zip(survey: Survey, user: User) -> File:
+    """Rows, codebook, design and scripts. 409 until final, and while a holdout lasts."""
+    return "replication", write_replication(survey)
+
+
+@_export("analyses/<int:number>/tables/<int:table>.csv")
+def _analysis_csv(survey: Survey, user: User, number: int, table: int) -> File:
+    """One of an analysis's tables, counted from 1. 409 until it is done."""
+    analysis = read_analysis(survey, user, number)
+    return f"{name_analysis(analysis)}-table-{table}", write_table(survey, analysis, table)
+
+
+@_export("analyses/<int:number>/tables.xlsx")
+def _analysis_xlsx(survey: Survey, user: User, number: int) -> File:
+    """An analysis's findings, and a sheet for each of its tables."""
+    analysis = read_analysis(survey, user, number)
+    return name_analysis(analysis), write_tables(survey, analysis)
+
+
+@_export("analyses/<int:number>/chart.svg")
+def _analysis_svg(survey: Survey, user: User, number: int) -> File:
+    """An analysis's findings and charts."""
+    analysis = read_analysis(survey, user, number)
+    return name_analysis(analysis), draw_analysis(survey, analysis)
+
+
+@_export("analyses/<int:number>/analysis.json", in_api=False)
+def _analysis_json(survey: Survey, user: User, number: int) -> File:
+    analysis = read_analysis(survey, user, number)
+    return name_analysis(analysis), _write_json(asdict(analysis))

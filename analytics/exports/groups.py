@@ -1,15 +1,9 @@
 """The results by group as a workbook."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from analytics.exports.scores import (
-    CHANGE_COLUMNS,
-    CHANGE_NOTE,
-    SCORE_NOTE,
-    list_change_cells,
-    name_standout,
-    tabulate_scores,
-)
+from analytics.exports import tables
 from analytics.models import Sample
 from analytics.presentation.noise_sentences import state_margins_by_size, state_noise
 from analytics.reports.internal.figures import TopicFigure
@@ -22,9 +16,12 @@ from surveys.definition.outcomes import name_yes
 from surveys.models import Survey
 
 _MAX_SHEET_NAME = 31
-_COLUMNS = [
-    *("by", "group", "key", "question", "kind", "answers", "n", "count"),
-    *("estimate", "low", "high", "pooled_estimate", "mean", "stands_out", "noise", *CHANGE_COLUMNS),
+_ALL_FIGURES = [
+    *tables.list_fields("by", "group", "key", "question", "kind", "answers", "n", "count"),
+    *tables.list_fields(
+        "estimate", "low", "high", "pooled_estimate", "mean", "stands_out", "noise"
+    ),
+    *tables.CHANGE,
 ]
 _HALF = (
     "While the holdout lasts, the groups hold only the exploration half, {:,} responses. A "
@@ -49,8 +46,9 @@ def write_group_workbook(survey: Survey, source: ReportSource) -> bytes:
     for number, table in enumerate(source.groups.tables, 1):
         sheets[f"{number} {table.by}"[:_MAX_SHEET_NAME]] = _tabulate(source, table)
     if source.scores:
-        sheets["Scores"] = tabulate_scores(source.everyone.scores, source.groups)
-    return write_xlsx({**sheets, "All figures": _list_figures(source)})
+        sheets["Scores"] = tables.tabulate_scores(source.everyone.scores, source.groups)
+    sheets["All figures"] = tables.ResultTable(_ALL_FIGURES, _list_figures(source))
+    return write_xlsx(sheets)
 
 
 def _list_findings(survey: Survey, source: ReportSource) -> Iterator[list[Cell]]:
@@ -75,9 +73,9 @@ def _list_findings(survey: Survey, source: ReportSource) -> Iterator[list[Cell]]
         yield [f"{state_noise(sigma)} {state_margins_by_size(sigma, design)}"]
     yield from ([note] for note in _NOTES)
     if source.scores:
-        yield [SCORE_NOTE]
+        yield [tables.SCORE_NOTE]
     if source.earlier_wave:
-        yield [CHANGE_NOTE]
+        yield [tables.CHANGE_NOTE]
 
 
 def _tabulate(source: ReportSource, table: GroupTable) -> Iterator[list[Cell]]:
@@ -103,21 +101,20 @@ def _round(figure: TopicFigure) -> Cell:
     return figure.read().span if figure.guess is None else round(100 * figure.guess)
 
 
-def _list_figures(source: ReportSource) -> Iterator[list[Cell]]:
-    yield list(_COLUMNS)
+def _list_figures(source: ReportSource) -> Iterator[dict[str, Any]]:
     for group in source.all_groups:
         for topic in source.question_topics:
             figure, result = TopicFigure(source, topic, group), group.result.questions[topic.place]
-            question, share = topic.question, figure.share
-            yield [
-                *group.key,
-                *(question.key, question.text, question.kind, topic.name, result.n),
-                share.count if isinstance(share, ChoiceResult) else result.yes,
-                share.estimate,
-                *(share.interval or (None, None)),
-                result.pooled_estimate,
-                result.mean,
-                name_standout(figure.standout),
-                result.noise,
-                *list_change_cells(result.change),
-            ]
+            share = figure.share
+            low, high = share.interval or (None, None)
+            yield vars(result) | {
+                "by": group.table.by,
+                "group": group.result.label,
+                "question": topic.title,
+                "answers": topic.name,
+                "count": share.count if isinstance(share, ChoiceResult) else result.yes,
+                "estimate": share.estimate,
+                "low": low,
+                "high": high,
+                "stands_out": tables.name_standout(figure.standout),
+            }

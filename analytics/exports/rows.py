@@ -1,6 +1,7 @@
 """One randomized row per response, sorted by content and written a block at a time."""
 
 import json
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
@@ -9,13 +10,7 @@ import numpy as np
 from analytics.disclosure.counting import count_asked
 from analytics.disclosure.entry import Disclosure, find_open_sample
 from analytics.disclosure.rows import BlankedRows
-from analytics.exports.columns import (
-    ColumnHeading,
-    MarkColumn,
-    RowColumn,
-    list_columns,
-    spell_for_csv,
-)
+from analytics.exports.columns import ColumnHeading, list_columns, spell_for_csv
 from analytics.exports.results import describe_survey
 from analytics.jobs import retry_if_failed
 from analytics.models import Sample
@@ -25,7 +20,7 @@ from surveys.ballot_box.patterns import Patterns
 from surveys.common.spreadsheets.writing import Cell, write_xlsx
 from surveys.definition.answer_types import NOT_APPLICABLE, SKIP
 from surveys.definition.ballot_layout import BallotLayout
-from surveys.definition.mechanisms import format_fraction
+from surveys.definition.questionnaire import Questionnaire
 from surveys.errors import Refused
 from surveys.models import Survey
 
@@ -74,55 +69,88 @@ class RowsHeading:
     columns: list[ColumnHeading]
 
 
-@dataclass(frozen=True)
 class RowsOutline:
-    heading: RowsHeading
-    columns: Sequence[RowColumn]
+    """All that can be said of a survey's rows without reading them."""
+
+    def __init__(self, survey: Survey, sample: Sample, count: int, not_shown: dict[str, int]):
+        self.survey = survey
+        self.questions = Questionnaire(survey.policy.list_row_questions(survey.get_questions()))
+        self.left_out = [q for q in survey.get_questions() if q.key not in self.questions.by_key]
+        self.columns = list_columns(self.questions)
+        self.heading = RowsHeading(
+            survey=survey.slug,
+            notice=self._write_notice(),
+            design=describe_design(survey),
+            sample=sample.value,
+            count=count,
+            not_shown=not_shown,
+            left_out=[question.key for question in self.left_out],
+            columns=[column.describe() for column in self.columns],
+        )
 
     @property
     def fit_workbook(self) -> bool:
         return self.heading.count * len(self.columns) <= MAX_WORKBOOK_CELLS
 
     @property
-    def randomized(self) -> bool:
-        return any(column.question.private for column in self.columns)
+    def has_crosswise(self) -> bool:
+        return any(question.mechanism.asks_sameness for question in self.questions)
 
     @property
-    def has_direct(self) -> bool:
-        return any(column.question.direct for column in self.columns)
-
-    def list_gaps(self) -> list[tuple[str, int]]:
-        """The text of each background question with answers not shown, and how many."""
-        counts = self.heading.not_shown
-        return [(c.text, counts[c.name]) for c in self.columns if counts.get(c.name)]
+    def has_conditions(self) -> bool:
+        return any(question.condition for question in self.questions)
 
     @property
     def file_stem(self) -> str:
-        """A CSV has no other place for the notice."""
+        """The file's name carries the gist of the notice, since a CSV has no other place for it."""
         parts = {
-            "exploration-half": self.heading.sample == "exploration",
-            "with-direct-answers": self.has_direct,
-            "without-direct-answers": bool(self.heading.left_out),
-            "randomized-do-not-average": self.randomized,
+            "exploration-half": self.heading.sample == Sample.EXPLORATION,
+            "with-direct-answers": self.questions.direct,
+            "without-direct-answers": self.left_out,
+            "randomized-do-not-average": self.questions.private,
         }
         return "-".join(["rows", *(part for part, applies in parts.items() if applies)])
 
+    def list_gaps(self) -> list[tuple[str, int]]:
+        """List the text of each background question with answers not shown, and their number."""
+        counts = self.heading.not_shown
+        return [(c.text, counts[c.name]) for c in self.columns if counts.get(c.name)]
 
-@dataclass(frozen=True)
-class Rows(RowsOutline):
-    shown: Patterns
+    def list_commands(self) -> list[tuple[str, str]]:
+        """List each column's text, with the command that estimates its shares from the CSV."""
+        start = ["twocoin", "analyze", f"{self.survey.slug}-{self.file_stem}.csv"]
+        return [
+            (c.text, shlex.join(start + flags)) for c in self.columns if (flags := c.list_flags())
+        ]
+
+    def _write_notice(self) -> str:
+        questions, private = self.questions, self.questions.private
+        sent = "what a row says" if any(question.choices for question in private) else "a 1 or a 0"
+        sentences = {
+            _COVERED if questions.rests_on_secrets else _RANDOMIZED.format(sent): private,
+            _CROSSWISE: self.has_crosswise,
+            _LIST: questions.lists,
+            _OWN_CHANCES: any(len(question.choices) > 2 for question in private),
+            _WITH_DIRECT: questions.direct,
+            _NOT_APPLICABLE: any(question.not_applicable for question in questions),
+            _NOT_ASKED: self.has_conditions,
+            _WITHOUT_DIRECT: self.left_out,
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
-def read_rows(survey: Survey) -> Rows:
-    survey.check_unexpired("rows")
-    disclosure = Disclosure.to_explore(survey)
-    outline = _make_outline(survey, disclosure.sample, **count_rows(disclosure.rows))
-    shown = _mark_asked(_restore_reports(disclosure.rows), disclosure.rows.layout)
-    return Rows(outline.heading, outline.columns, shown)
+class ExportedRows(RowsOutline):
+    """The rows that owners may see, with a code for each of the `columns`."""
+
+    def __init__(self, survey: Survey) -> None:
+        survey.check_unexpired("rows")
+        disclosure = Disclosure.to_explore(survey)
+        super().__init__(survey, disclosure.sample, **count_rows(disclosure.rows))
+        self.shown = _mark_asked(_restore_reports(disclosure.rows), disclosure.rows.layout)
 
 
 def _mark_asked(rows: Patterns, layout: BallotLayout) -> Patterns:
-    """The marks follow from the answers in the same row, so they show nothing more."""
+    """Add the columns of who was asked. They follow from the row, so they show nothing more."""
     marks = [count_asked(rows, layout, key) > 0 for key in layout.gates]
     return Patterns(np.column_stack([rows.codes, *marks]), rows.counts) if marks else rows
 
@@ -145,51 +173,15 @@ def _restore_reports(rows: BlankedRows) -> Patterns:
 def outline_rows(survey: Survey) -> RowsOutline | None:
     """Describe the rows without reading them. Return None until a worker has counted them."""
     if not survey.policy.list_row_questions(survey.get_questions()):
-        return _make_outline(survey, find_open_sample(survey), 0, {})
+        return RowsOutline(survey, find_open_sample(survey), 0, {})
     if (job := request_groups(survey)).row_counts:
-        return _make_outline(survey, Sample(job.key), **job.row_counts)
+        return RowsOutline(survey, Sample(job.key), **job.row_counts)
     retry_if_failed(job)
     return None
 
 
-def _make_outline(
-    survey: Survey, sample: Sample, count: int, not_shown: dict[str, int]
-) -> RowsOutline:
-    columns = list_columns(survey.policy.list_row_questions(survey.get_questions()))
-    kept = {column.question.key for column in columns}
-    left_out = [question.key for question in survey.get_questions() if question.key not in kept]
-    heading = RowsHeading(
-        survey=survey.slug,
-        notice=_write_notice(columns, left_out),
-        design=describe_design(survey),
-        sample=sample.value,
-        count=count,
-        not_shown=not_shown,
-        left_out=left_out,
-        columns=[column.describe() for column in columns],
-    )
-    return RowsOutline(heading, columns)
-
-
-def _write_notice(columns: Sequence[RowColumn], left_out: Sequence[str]) -> str:
-    private = [column.question for column in columns if column.question.private]
-    sent = "what a row says" if any(question.choices for question in private) else "a 1 or a 0"
-    covered = any(question.rests_on_a_secret for question in private)
-    sentences = {
-        _COVERED if covered else _RANDOMIZED.format(sent): bool(private),
-        _CROSSWISE: any(question.mechanism.asks_sameness for question in private),
-        _LIST: any(column.question.is_list for column in columns),
-        _OWN_CHANCES: any(len(question.choices) > 2 for question in private),
-        _WITH_DIRECT: any(column.question.direct for column in columns),
-        _NOT_APPLICABLE: any(column.question.not_applicable for column in columns),
-        _NOT_ASKED: any(column.question.condition for column in columns),
-        _WITHOUT_DIRECT: bool(left_out),
-    }
-    return " ".join(sentence for sentence, applies in sentences.items() if applies)
-
-
-def stream_csv(rows: Rows) -> Iterator[bytes]:
-    columns = [[_quote(value) for value in spell_for_csv(c.values)] for c in rows.columns]
+def stream_csv(rows: ExportedRows) -> Iterator[bytes]:
+    columns = [list(map(_quote, spell_for_csv([*c.by_code.values()]))) for c in rows.columns]
     # Excel garbles UTF-8 without a byte-order mark. Plain ASCII needs none, and gets none.
     plain = all(text.isascii() for column in columns for text in column)
     header = ",".join(column.name for column in rows.columns)
@@ -203,7 +195,7 @@ def stream_csv(rows: Rows) -> Iterator[bytes]:
     yield from _join_cells(rows, cells)
 
 
-def stream_json(rows: Rows) -> Iterator[bytes]:
+def stream_json(rows: ExportedRows) -> Iterator[bytes]:
     yield json.dumps(asdict(rows.heading)).removesuffix("}").encode() + b', "rows": ['
     last = len(rows.columns) - 1
     cells = [
@@ -211,7 +203,7 @@ def stream_json(rows: Rows) -> Iterator[bytes]:
             ("" if place else ",\n{")
             + f'"{column.name}":{json.dumps(value, ensure_ascii=False)}'
             + ("}" if place == last else ",")
-            for value in (*column.values, None)
+            for value in (*column.by_code.values(), None)
         ]
         for place, column in enumerate(rows.columns)
     ]
@@ -221,69 +213,50 @@ def stream_json(rows: Rows) -> Iterator[bytes]:
     yield b"\n]}\n"
 
 
-def write_rows_workbook(survey: Survey, rows: Rows) -> bytes:
-    """For Excel, which turns a CSV's label 1-5 into a date and 007 into 7."""
+def write_rows_workbook(rows: ExportedRows) -> bytes:
+    """Write the rows for Excel, which turns a CSV's label 1-5 into a date and 007 into 7."""
     if not rows.fit_workbook:
         raise Refused(
             "too_many_rows",
             f"An Excel file of rows holds at most {MAX_WORKBOOK_CELLS:,} cells. Take the CSV.",
         )
-    left_out = rows.heading.left_out
     about: list[Sequence[Cell]] = [
         *([sentence] for sentence in rows.heading.notice.replace(". ", ".\n").splitlines()),
         [],
-        *describe_survey(survey),
-        ["Rows", "Everyone" if rows.heading.sample == "everyone" else "The exploration half"],
+        *describe_survey(rows.survey),
+        ["Rows", "Everyone" if rows.heading.sample == Sample.EVERYONE else "The exploration half"],
         *((f"Not shown: {text}", count) for text, count in rows.list_gaps()),
         [],
-        *(_explain_column(column) for column in rows.columns),
-        *([q.key, q.text, "Left out"] for q in survey.get_questions() if q.key in left_out),
+        *([column.name, column.text, *column.explain()] for column in rows.columns),
+        *([question.key, question.text, "Left out"] for question in rows.left_out),
     ]
-    values = [dict(zip(column.codes, column.values, strict=True)) for column in rows.columns]
+    values = [column.by_code for column in rows.columns]
     table: list[list[Cell]] = [[column.name for column in rows.columns]]
     for codes, count in zip(rows.shown.codes.tolist(), rows.shown.counts.tolist(), strict=True):
-        pairs = zip(values, codes, strict=True)
-        table += [[column.get(code) for column, code in pairs]] * count
+        table += [[column.get(code) for column, code in zip(values, codes, strict=True)]] * count
     # `twocoin analyze` finds the direct columns by these sheets, so that it gives them no coins.
-    name = "Randomized rows" if rows.randomized else "Rows"
-    name = "Rows with direct answers" if rows.has_direct else name
+    name = "Randomized rows" if rows.questions.private else "Rows"
+    name = "Rows with direct answers" if rows.questions.direct else name
     return write_xlsx({"Read this first": about, name: table})
 
 
-def _explain_column(column: RowColumn) -> list[Cell]:
-    question = column.question
-    if isinstance(column, MarkColumn):
-        return [column.name, column.text, *(f"{n}: {t}" for n, t in enumerate(column.meanings))]
-    if question.method:
-        return [column.name, column.text, f"Private: {question.design.full_noun}"]
-    if question.is_list:
-        return [column.name, column.text, "List: how many apply, with these", *question.items]
-    if question.direct:
-        extra = [f"{NOT_APPLICABLE}: {label}"] if (label := question.not_applicable) else []
-        return [column.name, column.text, "Direct: sent as chosen", *extra]
-    if question.private and question.choices:
-        chance = format_fraction(question.design.forced_yes)
-        return [column.name, column.text, f"Private: each choice is forced with chance {chance}"]
-    return [column.name, column.text]
-
-
 def _quote(value: int | str) -> str:
-    """Quoting whatever is not a plain word also suits readers that guess the separator."""
+    """Quote whatever is not a plain word, which also suits readers that guess the separator."""
     if isinstance(value, int) or value.isalnum():
         return str(value)
     return '"' + value.replace('"', '""') + '"'
 
 
-def _join_cells(rows: Rows, cells: Sequence[Sequence[str]]) -> Iterator[bytes]:
-    """`cells` holds each column's text for each of its codes, and last for a skip.
+def _join_cells(rows: ExportedRows, cells: Sequence[Sequence[str]]) -> Iterator[bytes]:
+    """Write the rows in blocks. `cells` has each column's text for each code, and then for a skip.
 
-    NumPy pads the texts of a column with zero bytes, which no label holds. So a block of rows is a
-    table of fixed width less its zeros, and no Python runs for any one row.
+    NumPy pads the texts of a column with zero bytes, which no label holds. So a block is laid out
+    as a table of fixed width and then stripped of its zeros, and no Python runs for any one row.
     """
     shown, tables = rows.shown, []
     for column, texts in zip(rows.columns, cells, strict=True):
-        by_code = dict(zip([*column.codes, SKIP], texts, strict=True))
-        tables.append(np.array([by_code.get(code, "").encode() for code in range(SKIP + 1)]))
+        text_of = dict(zip([*column.by_code, SKIP], texts, strict=True))
+        tables.append(np.array([text_of.get(code, "").encode() for code in range(SKIP + 1)]))
     layout = np.dtype([(str(place), table.dtype) for place, table in enumerate(tables)])
     step, ends, total = _BLOCK_BYTES // layout.itemsize, np.cumsum(shown.counts), shown.total
     for start in range(0, total, step):

@@ -11,7 +11,6 @@ import pytest
 
 from analytics.data_files.command import main as analyze
 from analytics.disclosure.entry import Disclosure
-from analytics.exports.commands import list_analyze_commands
 from analytics.exports.rows import outline_rows
 from analytics.survey_worker import update_survey
 from surveys.authoring.editing import edit_survey, start_next_wave
@@ -199,9 +198,9 @@ def test_rows_hold_what_was_sent_and_every_tool_gets_the_same_figures(api, mixed
         finished = run(script, tmp_path)  # It fails if any figure differs.
         assert finished.returncode == 0, finished.stderr.decode()
         assert f"{results['extended']['fit']['statistic']:.6f}".encode() in finished.stdout
-    commands = list_analyze_commands(str(file), outline_rows(mixed).columns)
+    commands = outline_rows(mixed).list_commands()
     for (_, command), result in zip(commands, results.values(), strict=True):
-        analyze([*shlex.split(command)[2:], "--json"])
+        analyze([str(file), *shlex.split(command)[3:], "--json"])
         (found,) = json.loads(capsys.readouterr().out)["questions"]
         assert found["interval"] == pytest.approx(result["interval"])
         assert found.get("fit") == (result["fit"] and pytest.approx(result["fit"]))
