@@ -19,10 +19,6 @@ from surveys.ballot_box.patterns import Patterns
 from surveys.definition.answer_types import (
     NOT_APPLICABLE_CODE,
     SKIP,
-    Scale,
-    TickAll,
-    WholeNumber,
-    YesNo,
     is_counted,
 )
 from surveys.definition.ballot_layout import BallotLayout
@@ -235,9 +231,9 @@ def _list_bins(question: Question, policy: Policy, by_group: bool, noisy: bool) 
     """For each code of an answer, give the number of the count that it goes into."""
     answer_type = question.answer_type
     codes = np.arange(answer_type.counted)
-    if isinstance(answer_type, Scale) and by_group and policy.splits_in_two(question):
+    if by_group and policy.splits_in_two(question):
         return np.isin(codes, Outcome.choose(question).indices).astype(np.int64)
-    if isinstance(answer_type, WholeNumber) and noisy:
+    if noisy and answer_type.ranges:
         lengths = list(map(len, answer_type.ranges.values()))
         return np.repeat(np.arange(len(lengths)), lengths)
     return codes
@@ -294,7 +290,7 @@ def _make_agree(
 
 
 def _make_cells(question: Question, table: Counts, sigma: float, two_sided: bool) -> list[Cell]:
-    only_yes = two_sided or isinstance(question.answer_type, YesNo | TickAll)
+    only_yes = two_sided or question.answer_type.binary
     n, counts = table[:, 0].sum(axis=1), table[:, :, 1] if only_yes else table[:, 0]
     n, counts = (each.round(3) if sigma else each.round().astype(int) for each in (n, counts))
     return [Cell(*cell, sigma) for cell in zip(n.tolist(), counts.tolist(), strict=True)]

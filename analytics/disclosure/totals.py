@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import msgspec
+
 from analytics.stats.yes_count import YesCount
-from surveys.definition.answer_types import TickAll, WholeNumber
 from surveys.definition.outcomes import Outcome
 
 OTHER_LABEL = "Other or not stated"
@@ -23,22 +24,22 @@ class Cell(NamedTuple):
     `second_half` has the yeses and the answers in half 1 of an extended crosswise, overall.
     """
 
-    n: float
-    counts: Sequence[float | None]
+    n: int | float  # Exact counts stay whole numbers when they are read back.
+    counts: Sequence[int | float | None]
     noise: float = 0
     not_applicable: float | None = None
     asked: int | None = None
     second_half: Sequence[int] | None = None
 
     def count_yes(self, outcome: Outcome, people: float = math.inf) -> YesCount | None:
-        """None if a count that it needs was withheld."""
+        """Count the outcome's yeses. Return None if a count that this needs was withheld."""
         answer_type, chosen = outcome.question.answer_type, outcome.indices
         if len(self.counts) == 1:
             return self.count_one(0, 2, people)
-        if isinstance(answer_type, TickAll):
+        if answer_type.binary:
             (tick,) = chosen
             return self.count_one(tick, 2, people)
-        if isinstance(answer_type, WholeNumber) and self.noise:
+        if self.noise and answer_type.ranges:
             ranges = enumerate(answer_type.ranges.values())
             chosen = [place for place, codes in ranges if codes[0] in chosen]
         given = [count for place in chosen if (count := self.counts[place]) is not None]
@@ -51,7 +52,7 @@ class Cell(NamedTuple):
         return YesCount(yes, self.n, len(chosen) * variance, others * variance, people)
 
     def count_one(self, place: int, among: int, people: float) -> YesCount | None:
-        """One count against the rest, where `n` is the sum of `among` noisy counts."""
+        """Set one count against the rest, where `n` is the sum of `among` noisy counts."""
         if (count := self.counts[place]) is None:
             return None
         return YesCount(count, self.n, self.noise**2, (among - 1) * self.noise**2, people)
@@ -59,7 +60,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class GroupTotals:
-    """`n` people, exactly. `other` stands for the skips, and for all `choices` that too few gave.
+    """A group of exactly `n` people. The `other` group has the skips, and the rare `choices`.
 
     A group has no cell for a question whose figures are not shown. Only a table that was stored
     after blanking can have an `incomplete` group, some of whose people are in Other.
@@ -82,7 +83,7 @@ class GroupTotals:
 
 @dataclass(frozen=True)
 class Totals:
-    """Of `n` responses. `tables` goes from a background question's key to its groups, Other last.
+    """The counts of `n` responses. `tables` has each background question's groups, Other last.
 
     With too few responses to show anything, `n` is 0. `not_asked` counts those who were not shown
     each conditional background or random question.
@@ -98,17 +99,10 @@ class Totals:
         return (cell and cell.count_yes(outcome, self.n)) or YesCount(0, 0)
 
     def to_json(self) -> dict[str, Any]:
+        """Store the tables as pairs, since PostgreSQL does not keep the order of keys."""
         tables = [[by, [vars(group) for group in groups]] for by, groups in self.tables.items()]
         return vars(self) | {"tables": tables}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Totals":
-        tables = {
-            by: [replace(GroupTotals(**each), cells=_read_cells(each["cells"])) for each in groups]
-            for by, groups in stored["tables"]
-        }
-        return cls(stored["n"], _read_cells(stored["overall"]), tables, stored.get("not_asked", {}))
-
-
-def _read_cells(stored: Mapping[str, Any]) -> dict[str, Cell]:
-    return {key: Cell(*cell) for key, cell in stored.items()}
+        return msgspec.convert({**stored, "tables": dict(stored["tables"])}, cls)

@@ -35,6 +35,14 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class IntervalEstimate:
+    """An estimate that is known to exist, with its 95% interval."""
+
+    estimate: float
+    interval: Sequence[float]
+
+
+@dataclass(frozen=True)
 class Share(Estimate):
     """The share of yes behind `yes` yes reports among `n`. `warnings` are in `messages.py`."""
 
@@ -206,10 +214,7 @@ class JointRegression(Regression):
 
 
 @dataclass(frozen=True)
-class TraitShare:
-    estimate: float
-    interval: Sequence[float]
-
+class TraitShare(IntervalEstimate):
     def turn(self) -> "TraitShare":
         """The share of everyone else."""
         return TraitShare(1 - self.estimate, (1 - self.interval[1], 1 - self.interval[0]))

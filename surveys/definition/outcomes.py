@@ -63,6 +63,11 @@ class Outcome:
             return self.yes
         return tuple(label for label in answer_type.labels if label not in self.yes)
 
+    @property
+    def combines_ticks(self) -> bool:
+        """Whether any of several ticks counts as yes. Totals cannot count those people."""
+        return len(self.yes) > 1 and not self.question.answer_type.exclusive
+
     def read_reports(self, codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Give 1 for each yes and 0 for each no. A list has no yes, so it keeps its codes."""
         return codes[:, 0] if self.question.is_list else self.is_yes(codes).astype(np.uint8)

@@ -29,6 +29,8 @@ class AnswerType(ABC):
     # and text.
     control: ClassVar[str] = "radio"
     exclusive: ClassVar[bool] = True  # Whether giving one answer rules out the others.
+    # Whether each of its columns is a yes or a no. Its totals then hold only the yeses.
+    binary: ClassVar[bool] = False
     takes_yes: ClassVar[bool] = True  # Whether an analysis can choose which answers count as yes.
     has_mean: ClassVar[bool] = False  # Whether its results give the mean of its `points`.
 
@@ -47,7 +49,7 @@ class AnswerType(ABC):
         return ()
 
     def for_half(self, half: int) -> "AnswerType":
-        """The answers that one random half can give."""
+        """Narrow the type to the answers that one random half can give."""
         return self
 
     @property
@@ -69,6 +71,11 @@ class AnswerType(ABC):
     def points(self) -> Sequence[int]:
         """What each code counts as in a mean, or as a numeric predictor."""
         return [int(value) for value in self.values]
+
+    @property
+    def ranges(self) -> Mapping[str, range]:
+        """The codes that noisy totals count together, by label. Most types count each apart."""
+        return {}
 
     @property
     def noun(self) -> str:
@@ -109,7 +116,7 @@ class AnswerType(ABC):
         return {label: answer for answer, label in self.list_options()}
 
     def list_words(self) -> list[tuple[str, int]]:
-        """What its answers are called in the active language, beyond the words of any `Wording`."""
+        """List any names for its answers, in the active language, that a `Wording` lacks."""
         return []
 
     def make_cell_reader(self, wordings: Sequence[Wording]) -> CellReader:
@@ -130,7 +137,7 @@ class AnswerType(ABC):
         return bytes([check_range(answer, 0, len(self.values) - 1)])
 
     def decode(self, code: int) -> int:
-        """The submitted answer, or the tick, for which a code stands."""
+        """Turn a code back into the submitted answer, or the tick, that it stands for."""
         return code
 
     @property
@@ -144,6 +151,8 @@ class AnswerType(ABC):
 
     def count(self, codes: NDArray[np.uint8], people: NDArray[np.int64]) -> tuple[int, ...]:
         """Count how many gave each answer, where `people[i]` people gave row i of `codes`."""
+        if self.binary:
+            return tuple(int(people @ (column == 1)) for column in codes[:, : self.width].T)
         counts = np.bincount(codes[:, 0], people, self.counted)[: self.counted]
         return tuple(int(count) for count in counts)
 

@@ -127,7 +127,7 @@ def list_label_cells(labels: Sequence[str]) -> list[str]:
 
 
 def fold_label(text: str) -> str:
-    """Gives all spellings of a label one form. So 7, 7.0 and ٧ are the same label."""
+    """Give all spellings of a label one form, so that 7, 7.0 and ٧ are the same label."""
     if len(text) > _LONGEST:
         return text
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).casefold().split())

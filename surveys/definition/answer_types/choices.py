@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from django.utils.translation import gettext as _
-from numpy.typing import NDArray
 
 from surveys.definition.answer_types.base import AnswerType
 from surveys.definition.answer_types.cells import CellReader, Wording, list_yes_and_no
@@ -26,6 +24,7 @@ class YesNo(AnswerType):
     noun = "yes/no"
     values = (0, 1)
     labels = ()
+    binary = True
     takes_yes = False
 
     def list_options(self) -> list[tuple[int, str]]:
@@ -37,10 +36,6 @@ class YesNo(AnswerType):
 
     def make_cell_reader(self, wordings: Sequence[Wording]) -> CellReader:
         return CellReader(self.cell_labels, list_yes_and_no(wordings), wordings)
-
-    def count(self, codes: NDArray[np.uint8], people: NDArray[np.int64]) -> tuple[int, ...]:
-        """Count only those who said yes."""
-        return (int(people @ (codes[:, 0] == 1)),)
 
 
 @dataclass(frozen=True)
@@ -107,7 +102,7 @@ class Scale(OneChoice):
 
 
 def find_points(labels: Sequence[str]) -> tuple[int, ...]:
-    """What each of a scale's choices counts as in its mean.
+    """Say what each of a scale's choices counts as in its mean.
 
     Labels that are whole numbers count as themselves. So do labels such as "0 Never" and "1 Once",
     if their numbers go up or down by one. Any other scale is counted from 1.
@@ -123,6 +118,8 @@ def find_points(labels: Sequence[str]) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Sameness(YesNo):
+    """What people mark for a crosswise question. Its results are those of a yes/no question."""
+
     def list_options(self) -> list[tuple[int, str]]:
         return [(1, _("Same: both yes or both no")), (0, _("Different: one yes and one no"))]
 

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
 from django.utils.translation import gettext as _
-from numpy.typing import NDArray
 
 from surveys.common.spreadsheets import quote
 from surveys.definition.answer_types.base import AnswerType
@@ -33,6 +31,7 @@ class TickAll(AnswerType):
     widget = "respond/widgets/ticks.html"
     control = "checkbox"
     exclusive = False
+    binary = True
     values = (0, 1)
     choices: tuple[str, ...]
 
@@ -74,10 +73,6 @@ class TickAll(AnswerType):
                 raise ValueError(allowed)
             codes[tick] = 1
         return bytes(codes)
-
-    def count(self, codes: NDArray[np.uint8], people: NDArray[np.int64]) -> tuple[int, ...]:
-        """Count how many ticked each choice."""
-        return tuple(int(people @ (column == 1)) for column in codes.T)
 
 
 class TickReader(CellReader):
@@ -122,7 +117,7 @@ class TickReader(CellReader):
         return NOT_APPLICABLE
 
     def _read_list(self, cell: str) -> frozenset[int]:
-        """Reads a list of labels, any of which may hold a separator, as "Fruit, fresh" does."""
+        """Read a list of labels, any of which may hold a separator, as "Fruit, fresh" does."""
         separators = [separator for separator in _SEPARATORS if separator in cell]
         if not separators or self.find(cell) is not None:
             return frozenset([self.read(cell)])
