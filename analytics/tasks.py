@@ -15,8 +15,8 @@ from analytics.reports.public import publishing
 from analytics.results.worker import run_group_estimates
 from analytics.retention import deleting
 from analytics.retention.mail import mail_warnings
+from surveys.background import background_task
 from surveys.ballot_box.scrubbing.retries import is_scrub_due
-from surveys.common.background_tasks import background_task
 from surveys.models import State, Survey
 
 

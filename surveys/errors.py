@@ -7,6 +7,10 @@ from django.http import JsonResponse
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 
+def describe_outage(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 class Refused(Exception):
     """An operation that cannot be done. The message is a sentence for the person who asked."""
 

@@ -1,7 +1,10 @@
 """Celery sweeps. They carry nothing: what is to be done is read from the database."""
 
+from celery import shared_task
+
+from surveys import heartbeat
+from surveys.background import background_task
 from surveys.ballot_box import scrubbing
-from surveys.common.background_tasks import background_task
 from surveys.invitations.mail import sending
 
 
@@ -14,3 +17,8 @@ def send_mail() -> None:
 @background_task(threads=1, is_due=scrubbing.is_any_deletion_unfinished)
 def scrub_deleted() -> None:
     scrubbing.empty_deleted()
+
+
+@shared_task
+def record_heartbeat() -> None:
+    heartbeat.record_heartbeat()

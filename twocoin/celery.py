@@ -22,7 +22,7 @@ except ImproperlyConfigured as error:
 SWEEPS = ["surveys.tasks.send_mail", "surveys.tasks.scrub_deleted", "analytics.tasks.sweep"]
 SECONDS_BETWEEN = {
     **dict.fromkeys(SWEEPS, 1),
-    "twocoin.tasks.record_heartbeat": 5,
+    "surveys.tasks.record_heartbeat": 5,
     "analytics.tasks.warn_of_deletions": 600,
 }
 REDIS_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
@@ -41,7 +41,7 @@ class SteadyScheduler(Scheduler):
         return super().tick(*args, **kwargs)
 
 
-app = Celery("twocoin", task_cls="twocoin.tasks:SweptTask")
+app = Celery("twocoin", task_cls="surveys.background:SweptTask")
 app.conf.update(
     # Instances that share a Redis must not take each other's tasks.
     task_default_queue=f"twocoin-{fingerprint_key()}",

@@ -37,7 +37,7 @@ def main() -> None:
 
     try:
         if sys.argv[1:2] == ["serve"]:
-            from twocoin.hosting.serving.command import main as serve
+            from twocoin.hosting.supervisor import main as serve
 
             serve(sys.argv[2:])
         else:

@@ -56,7 +56,7 @@ SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 INSTALLED_APPS = [
-    "twocoin",
+    "twocoin.hosting",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -53,4 +53,4 @@ class Deployment(Instance):
 
 
 def _is_worker(process):
-    return "twocoin.hosting.serving.worker" in process.cmdline()
+    return "twocoin.hosting.worker_process" in process.cmdline()

@@ -6,9 +6,9 @@ import pytest
 from tests.instance import connect
 from tests.servers import free_port
 from tests.serving.stand_in import StandIn
-from twocoin.hosting.serving.http_server import HttpServer
-from twocoin.hosting.serving.sockets import listen_on
+from twocoin.hosting.sockets import listen_on
 from twocoin.http.gateway.routing import Gateway
+from twocoin.http.server import HttpServer
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from twocoin.hosting.serving.sockets import find_base_url
+from twocoin.hosting.sockets import find_base_url
 
 
 @pytest.mark.parametrize("other", ["bridge100", "lxcbr0", "vboxnet0", "docker0", "unheard0"])

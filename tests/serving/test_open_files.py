@@ -11,7 +11,7 @@ from tests.helpers import payload
 from tests.instance import Instance
 from tests.servers import wait_for
 from tests.serving.clients import HOST, read_to_end, send_raw
-from twocoin.hosting.serving.sockets import raise_open_file_limit
+from twocoin.hosting.sockets import raise_open_file_limit
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +43,7 @@ def answer_at_once(instance, slug, phones):
 @pytest.mark.parametrize(("hard", "raised"), [(1024, 1024), (4096, 4096)])
 def test_the_limit_is_raised_as_far_as_the_host_allows(hard, raised):
     script = (
-        "from resource import *; from twocoin.hosting.serving.sockets import *;"
+        "from resource import *; from twocoin.hosting.sockets import *;"
         f"setrlimit(RLIMIT_NOFILE, (256, {hard})); raise_open_file_limit();"
         "print(getrlimit(RLIMIT_NOFILE)[0], count_allowed_connections())"
     )

@@ -8,7 +8,7 @@ import pytest
 
 from tests.servers import wait_for
 from tests.serving.clients import HOST, in_chunks, read_to_end, send_raw
-from twocoin.hosting.serving import connections
+from twocoin.http import connections
 from twocoin.http.gateway import routing
 from twocoin.http.middleware import NO_ROOM
 

@@ -10,13 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analytics import tasks
+from surveys.background import SweptTask
 from surveys.ballot_box.counting import count_received
 from surveys.heartbeat import record_heartbeat
 from surveys.models import Installation
 from tests.helpers import cast, finish
 from tests.paper.files import make_file, upload
 from tests.retention.expiring import age, run_retention
-from twocoin.tasks import SweptTask
 
 pytestmark = pytest.mark.django_db(transaction=True)
 TWENTY = "tabs\n" + "yes\n" * 20

@@ -1,1 +1,1 @@
-"""Running an instance: its settings, its start, its backups and the `serve` command."""
+"""Running an instance: its settings, its start, its databases and its commands."""

@@ -6,11 +6,7 @@ from contextlib import contextmanager
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, InterfaceError, connection
 
-from surveys.errors import OUTAGES
-
-
-def describe_outage(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
+from surveys.errors import OUTAGES, describe_outage
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
-from twocoin.hosting.database_errors import describe_outage
+from surveys.errors import describe_outage
 
 _LIST_SAMPLED = """
     SELECT t.relname, a.attname, format_type(a.atttypid, a.atttypmod), s.attname IS NOT NULL

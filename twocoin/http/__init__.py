@@ -1,1 +1,1 @@
-"""What every request passes through: middleware, error replies and health checks."""
+"""A web process: its server, the gateway, middleware, error replies, health checks and metrics."""

@@ -54,7 +54,7 @@ def _write_metrics(accept: str) -> HttpResponse:
     from prometheus_client.exposition import choose_encoder
     from prometheus_client.multiprocess import MultiProcessCollector
 
-    from twocoin.http.metrics.backlog import BacklogCollector
+    from twocoin.http.backlog_metrics import BacklogCollector
 
     registry = CollectorRegistry()
     registry.register(BacklogCollector())

@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.own_stack, pytest.mark.slow]
 
 
 def list_web_processes(server):
-    return [each for each in server.list_children() if "serving.web" in " ".join(each.cmdline())]
+    return [each for each in server.list_children() if "web_process" in " ".join(each.cmdline())]
 
 
 def test_counts_add_up_across_processes_and_outlast_a_crash_and_an_outage(

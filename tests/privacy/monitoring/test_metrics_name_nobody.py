@@ -8,7 +8,7 @@ from django.urls import get_resolver
 from tests.deployment.metrics.scraping import BEARER, REQUESTS, TOKEN, read_value, scrape
 from tests.helpers import payload
 from tests.instance import Instance
-from twocoin.http.metrics.requests import BUCKETS, name_route
+from twocoin.http.request_metrics import BUCKETS, name_route
 
 KINDS = {"count", "closing", "retention", "scrub", "publication", "analysis", "check", "rehearsal"}
 

@@ -4,16 +4,18 @@ That covers other packages' writes too, such as sessions and logins. It matters 
 before 3.51.3, SQLite can lose a commit when one connection writes while another checkpoints.
 """
 
+import fcntl
+import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any, Self
 
+from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 from twocoin.hosting.sqlite3.schema import DatabaseSchemaEditor
-from twocoin.hosting.sqlite3.write_queue import wait_for_turn
 
 _ONLY_READS = re.compile(r"\s*(SELECT|EXPLAIN|VACUUM INTO|PRAGMA (?!wal_checkpoint))", re.I)
 
@@ -97,3 +99,32 @@ class QueuingCursor(base.SQLiteCursorWrapper):
 
     def fetchall(self) -> list[Any]:
         return super().fetchall() if self._fetched is None else list(self._fetched)
+
+
+@contextmanager
+def wait_for_turn(database: str) -> Iterator[None]:
+    """A writer that has just finished cannot go again before the one that is waiting."""
+    # The next writer holds the first file while it waits for the second. Otherwise a batch job
+    # would win the lock back before the kernel had woken anyone else.
+    next_in_line = _lock(f"{database}.next")
+    try:
+        writing = _lock(f"{database}.lock")
+    finally:
+        os.close(next_in_line)
+    try:
+        yield
+    finally:
+        os.close(writing)
+
+
+def _lock(path: str) -> int:
+    try:
+        descriptor = os.open(path, os.O_CREAT | os.O_RDWR, 0o600)
+    except OSError as error:
+        raise OperationalError(f"cannot open {path}: {error.strerror}") from error
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor

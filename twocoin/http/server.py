@@ -10,8 +10,8 @@ from typing import cast
 
 import uvicorn
 
-from twocoin.hosting.serving import connections
-from twocoin.hosting.serving.connections import ClientConnection
+from twocoin.http import connections
+from twocoin.http.connections import ClientConnection
 
 # When the server is full, it drops connections that have stalled for EVICT_AFTER seconds. Once new
 # clients have queued for that long, it uses the shorter limit.

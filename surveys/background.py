@@ -1,4 +1,4 @@
-"""The base class of every Celery task, its background threads, and the worker's heartbeat.
+"""The base class of every Celery task, and the threads on which long tasks run.
 
 Long tasks run on threads of their own, so that a worker's pool is always free to count. Nothing is
 lost if those threads end: pending work is in the database, and the next sweep finds it.
@@ -10,16 +10,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, ParamSpec
 
 from celery import Task, shared_task, signals
 from django.db import close_old_connections, connection
 
 from surveys import heartbeat
-from surveys.errors import OUTAGES
+from surveys.errors import OUTAGES, describe_outage
 from surveys.locks import try_to_run_alone
-from twocoin.hosting.database_errors import describe_outage
 
+Arguments = ParamSpec("Arguments")
 logger = logging.getLogger(__name__)
 # A sweep finds unfinished work again, so a message that has waited this long is dropped.
 EXPIRY_SECONDS = 10
@@ -76,11 +76,6 @@ class SweptTask(Task):  # type: ignore[type-arg]
             connection.close()  # Idle threads would use up PostgreSQL's connections.
 
 
-@shared_task
-def record_heartbeat() -> None:
-    heartbeat.record_heartbeat()
-
-
 def run_in_background(task: str, threads: int, job: str, work: Callable[[], None]) -> None:
     """Each task has its own threads. A job that is waiting or running here is not added again."""
     with _lock:
@@ -104,3 +99,14 @@ def stop_background_threads(**_: Any) -> None:
         executor.shutdown(wait=False, cancel_futures=True)
     for executor in executors:
         executor.shutdown()
+
+
+def background_task(
+    threads: int, is_due: Callable[[], bool] | None = None
+) -> "Callable[[Callable[Arguments, None]], Task[Arguments, None]]":
+    """`is_due` is a cheap check that spares a thread when there is nothing to do."""
+    options: dict[str, Any] = {"background_threads": threads}
+    if is_due:
+        options["is_due"] = staticmethod(is_due)
+    decorate: Callable[[Callable[Arguments, None]], Task[Arguments, None]] = shared_task(**options)
+    return decorate

@@ -3,10 +3,13 @@
 import os
 import sqlite3
 import tempfile
+from argparse import ArgumentParser
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from django.core.management import CommandError
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 
 from surveys.models import State, Survey
@@ -40,3 +43,23 @@ def write_backup(path: Path) -> int:
     except (OSError, OperationalError, sqlite3.Error) as error:
         raise CommandError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
     return unfinished
+
+
+class Command(BaseCommand):
+    help = "Write a consistent copy of a SQLite instance, which may be running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a new file")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        unfinished = write_backup(file)
+        self.stdout.write(
+            f"Wrote {file}. To restore, put it into an empty data folder as twocoin.sqlite3, "
+            f"with the secret key from TWOCOIN_SECRET_KEY or {settings.DATA_DIR / 'secret_key'}."
+        )
+        if unfinished:
+            self.stdout.write(
+                f"Surveys under way: {unfinished}. The copy holds their receipts and uncounted "
+                "ballots, which closing would erase. Replace it once they have closed."
+            )

@@ -1,12 +1,14 @@
 """Move an instance from SQLite to PostgreSQL."""
 
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import User
-from django.core.management import CommandError, call_command
+from django.core.management import BaseCommand, CommandError, call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, OperationalError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -96,3 +98,18 @@ def _copy_sequences() -> None:
         for sequence in connection.introspection.sequence_list():
             if last := counters.get(sequence["table"]):
                 cursor.execute("SELECT setval(%s, %s)", [sequence["name"], last])
+
+
+class Command(BaseCommand):
+    help = "Copy a stopped SQLite instance into the empty PostgreSQL database of DATABASE_URL."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="the old data folder's twocoin.sqlite3")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        import_sqlite(file)
+        self.stdout.write(
+            f"Copied everything. Once Twocoin runs on PostgreSQL, delete {file}: for surveys "
+            "under way, it holds what closing would erase."
+        )

@@ -9,7 +9,7 @@ from celery.beat import Service
 from celery.exceptions import SecurityWarning
 
 from twocoin.celery import app, check_start
-from twocoin.hosting.serving.supervisor import exit_with_supervisor
+from twocoin.hosting.supervisor import exit_with_supervisor
 
 
 def main() -> None:

@@ -13,8 +13,8 @@ from collections.abc import Awaitable, Callable
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from twocoin.hosting.serving.sockets import count_allowed_connections
-from twocoin.hosting.serving.supervisor import exit_with_supervisor
+from twocoin.hosting.sockets import count_allowed_connections
+from twocoin.hosting.supervisor import exit_with_supervisor
 
 # A submission takes the interpreter's lock many times, and waits this long whenever an owner's
 # thread holds it. Python's default is five times as long.
@@ -24,7 +24,7 @@ SWITCH_INTERVAL = 0.001
 def main(listener: int, report: int | None = None) -> None:
     exit_with_supervisor()
     gc.disable()  # What loads now is never freed, so the collector need not look at it.
-    from twocoin.hosting.serving.http_server import HttpServer
+    from twocoin.http.server import HttpServer
 
     try:
         application = _load_application(is_first=report is not None)
@@ -53,7 +53,7 @@ def _load_application(is_first: bool) -> Callable[..., Awaitable[None]]:
         start_instance()
     if not settings.METRICS_TOKEN:
         return Gateway(application)
-    from twocoin.http.metrics.requests import MeasuredApplication
+    from twocoin.http.request_metrics import MeasuredApplication
 
     return MeasuredApplication(Gateway(application))
 

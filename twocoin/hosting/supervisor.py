@@ -1,22 +1,31 @@
-"""Start the web processes and the worker, start them again if they crash, and stop them."""
+"""`twocoin serve` starts the web processes and the worker, restarts any that crash, and stops them.
 
+This process only supervises, so it never loads the application.
+"""
+
+import argparse
 import os
 import select
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from twocoin.hosting import environment
+from twocoin.hosting.sockets import find_base_url, listen_on, raise_open_file_limit
 
+DESCRIPTION = "Migrate, then run the web server and the Celery worker."
 # Children are killed after this many seconds. Their unacknowledged work will be done again.
 STOP_TIMEOUT = 5
 # If a restarted web process ends within this many seconds, restarting it again would not help.
 MIN_LIFETIME = 5
 POLL_INTERVAL = 0.1
+_WEB, _WORKER = "twocoin.http.web_process", "twocoin.hosting.worker_process"
 
 
 class ChildProcess(subprocess.Popen[bytes]):
@@ -25,7 +34,7 @@ class ChildProcess(subprocess.Popen[bytes]):
     def __init__(self, module: str, *files: int, stdout: int | None = None) -> None:
         super().__init__(
             # With -P, a file or folder in the current one cannot stand in for a module.
-            [sys.executable, "-P", "-m", f"twocoin.hosting.serving.{module}", *map(str, files)],
+            [sys.executable, "-P", "-m", module, *map(str, files)],
             env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.PIPE,
             stdout=stdout,
@@ -83,7 +92,7 @@ class Supervisor:
         reports = []
         for _ in range(self.web_count):
             report, reporter = os.pipe()
-            self.web.append(ChildProcess("web", self.listener.fileno(), reporter))
+            self.web.append(ChildProcess(_WEB, self.listener.fileno(), reporter))
             os.close(reporter)
             reports.append(report)
         for report in reports:
@@ -103,7 +112,7 @@ class Supervisor:
             if number in self.replaced_at and now - self.replaced_at[number] < MIN_LIFETIME:
                 sys.exit("twocoin: The web process keeps stopping, so Twocoin has stopped.")
             self.replaced_at[number] = now
-            self.web[number] = ChildProcess("web", self.listener.fileno())
+            self.web[number] = ChildProcess(_WEB, self.listener.fileno())
 
     def _keep_worker_running(self) -> None:
         if not self.with_worker or (self.worker and self.worker.poll() is None):
@@ -113,7 +122,7 @@ class Supervisor:
             if self.is_stopping:
                 return
             print("The worker stopped. Starting it again.", file=sys.stderr, flush=True)
-        self.worker = ChildProcess("worker", stdout=subprocess.DEVNULL)
+        self.worker = ChildProcess(_WORKER, stdout=subprocess.DEVNULL)
 
     def _stop_children(self) -> None:
         self.listener.close()
@@ -127,3 +136,31 @@ class Supervisor:
             except subprocess.TimeoutExpired:
                 child.kill()
                 child.wait()
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 for the whole network")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--workers", type=int, default=1, help="number of web processes")
+    parser.add_argument("--no-worker", action="store_true", help="run no Celery worker")
+
+
+def main(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("twocoin serve", description=DESCRIPTION)
+    add_arguments(parser)
+    serve(**vars(parser.parse_args(arguments)))
+
+
+def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
+    if workers < 1:
+        sys.exit(f"twocoin: --workers must be 1 or more, not {workers}.")
+    data_dir = environment.read_data_dir()
+    raise_open_file_limit()
+    with listen_on(host, port) as listener, ExitStack() as cleanup:
+        if environment.read_metrics_token():
+            # The web processes pool their counts here, outside the data folder and its backups.
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="twocoin-metrics-"))
+            os.environ[environment.METRICS_FOLDER] = folder
+        if not os.environ.get("TWOCOIN_BASE_URL"):
+            os.environ["TWOCOIN_BASE_URL"] = find_base_url(host, port)
+        Supervisor(listener, workers, not no_worker, data_dir).run()

@@ -2,8 +2,8 @@ from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
 
 
-class TwocoinConfig(AppConfig):
-    name = "twocoin"
+class HostingConfig(AppConfig):
+    name = "twocoin.hosting"
 
     def ready(self) -> None:
         from twocoin.hosting import checks  # noqa: F401

@@ -4,11 +4,11 @@ from argparse import ArgumentParser
 
 from django.core.management import BaseCommand
 
-from twocoin.hosting.serving import command
+from twocoin.hosting import supervisor
 
 
 class Command(BaseCommand):
-    help = command.DESCRIPTION
+    help = supervisor.DESCRIPTION
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        command.add_arguments(parser)
+        supervisor.add_arguments(parser)

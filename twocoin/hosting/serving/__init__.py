@@ -1,1 +1,0 @@
-"""The `serve` command, with the web processes and the worker that it supervises."""
