@@ -21,7 +21,7 @@ from analytics.results.worker import run_group_estimates
 from surveys.authoring.lifecycle import close_if_due
 from surveys.ballot_box.counting import COUNTED, WAITING, count_ballots
 from surveys.ballot_box.live_counts import find_threshold
-from surveys.ballot_box.scrubbing import empty_ballot_box, scrub_files
+from surveys.ballot_box.scrubbing.erasing import empty_ballot_box, scrub_files
 from surveys.ballot_box.scrubbing.retries import is_scrub_due
 from surveys.locks import try_to_run_alone
 from surveys.models import Arm, State, Survey

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from tests.instance import SQLITE, Instance
 
 ROWS = 1_000_000

@@ -4,7 +4,7 @@ from celery import shared_task
 
 from surveys import heartbeat
 from surveys.background import background_task
-from surveys.ballot_box import scrubbing
+from surveys.ballot_box.scrubbing import erasing
 from surveys.invitations.mail import sending
 
 
@@ -14,9 +14,9 @@ def send_mail() -> None:
     sending.send_due_mail()
 
 
-@background_task(threads=1, is_due=scrubbing.is_any_deletion_unfinished)
+@background_task(threads=1, is_due=erasing.is_any_deletion_unfinished)
 def scrub_deleted() -> None:
-    scrubbing.empty_deleted()
+    erasing.empty_deleted()
 
 
 @shared_task

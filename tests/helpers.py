@@ -10,7 +10,7 @@ from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates
 from analytics.results.worker import run_group_estimates
 from analytics.survey_worker import update_survey
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from surveys.authoring.lifecycle import close_survey
 from surveys.ballot_box.casting import cast_ballot
 from surveys.ballot_box.patterns import Patterns

@@ -13,7 +13,7 @@ from analytics.models import Analysis, Check, JobState, NoisyTable
 from analytics.results.groups import request_groups
 from analytics.retention.periods import filter_ending, name_period
 from surveys.accounts.audit import record
-from surveys.ballot_box.scrubbing import scrub_after_expiry
+from surveys.ballot_box.scrubbing.erasing import scrub_after_expiry
 from surveys.locks import survey_transaction
 from surveys.models import Survey
 from surveys.models.installation import Scrub

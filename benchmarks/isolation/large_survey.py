@@ -10,7 +10,7 @@ import numpy as np
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from surveys.authoring.editing import create_survey
 from surveys.authoring.lifecycle import open_survey
 from surveys.ballot_box.patterns import Patterns

@@ -10,10 +10,9 @@ from django.db import transaction
 from django.http import Http404
 from django.utils.crypto import get_random_string
 
-from surveys.accounts.api_tokens import revoke_all_tokens
 from surveys.accounts.audit import record
+from surveys.accounts.credentials import end_sessions, revoke_all_tokens
 from surveys.accounts.login import check_passwords_on
-from surveys.accounts.sessions import end_sessions
 from surveys.accounts.single_sign_on.identities import (
     SESSION_LENGTH,
     is_login_overdue,

@@ -8,7 +8,7 @@ from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from surveys.accounts.audit import record
-from surveys.accounts.sessions import end_sessions
+from surveys.accounts.credentials import end_sessions
 
 RECOVERY_CODES = 10
 

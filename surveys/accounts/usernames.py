@@ -1,12 +1,10 @@
-"""What a new account may be called, and how a username is written in an address."""
+"""What a new account may be called."""
 
 import re
 from itertools import chain, count
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.urls import register_converter
-from django.urls.converters import StringConverter
 
 
 def validate_new_username(username: str) -> None:
@@ -33,23 +31,3 @@ def choose_free_username(wish: str) -> str:
 def lock_usernames() -> None:
     """Lock the first user's row, so that two transactions cannot both take the same name."""
     User.objects.select_for_update(no_key=True).order_by("pk").first()
-
-
-class UsernameConverter(StringConverter):
-    regex = r"[\w.@+-]+"
-
-
-class LinkedUsernameConverter(StringConverter):
-    """A stored account may be named `.` or `..`, which a browser would drop from a link."""
-
-    regex = rf"~?{UsernameConverter.regex}"
-
-    def to_python(self, value: str) -> str:
-        return value.removeprefix("~")
-
-    def to_url(self, value: str) -> str:
-        return f"~{value}" if value in (".", "..") else value
-
-
-register_converter(UsernameConverter, "username")
-register_converter(LinkedUsernameConverter, "linked_username")

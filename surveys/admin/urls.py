@@ -2,8 +2,7 @@
 
 from django.urls import path
 
-from surveys.admin import in_the_field, invitations, lifecycle, mail, team
-from surveys.admin.account import ownership
+from surveys.admin import in_the_field, invitations, lifecycle, mail
 from surveys.admin.editor import importing, side_pages
 
 urlpatterns = [
@@ -31,6 +30,4 @@ urlpatterns = [
     path("field/form/", in_the_field.paper_form, name="paper_form"),
     path("field/template.csv", in_the_field.blank_sheet, {"suffix": "csv"}, name="template_csv"),
     path("field/template.xlsx", in_the_field.blank_sheet, {"suffix": "xlsx"}, name="template_xlsx"),
-    path("team/", team.team_page, name="team"),
-    path("hand-over/", ownership.hand_over_page, name="hand_over"),
 ]

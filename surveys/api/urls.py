@@ -1,15 +1,6 @@
 from django.urls import path
 
-from surveys.accounts import usernames  # noqa: F401  It registers the path converters.
-from surveys.api import (
-    colleagues,
-    invitations,
-    ownership,
-    responses,
-    surveys,
-    team,
-    writing,
-)
+from surveys.api import invitations, responses, surveys, writing
 
 urlpatterns = [
     path("surveys/", surveys.SurveyList.as_view()),
@@ -36,17 +27,4 @@ urlpatterns = [
         "surveys/<slug:slug>/template.xlsx", responses.BlankSheetView.as_view(), {"suffix": "xlsx"}
     ),
     path("surveys/<slug:slug>/responses/", responses.ResponsesView.as_view()),
-    path("surveys/<slug:slug>/team/", team.TeamView.as_view()),
-    path("surveys/<slug:slug>/team/<username:username>/", team.TeammateView.as_view()),
-    path("surveys/<slug:slug>/audit/", team.SurveyAudit.as_view()),
-    path("surveys/<slug:slug>/hand-over/", ownership.HandOverSurvey.as_view()),
-    path("all-surveys/", ownership.AllSurveysList.as_view()),
-    path("all-surveys/<int:number>/transfer/", ownership.TransferAnySurvey.as_view()),
-    path("all-surveys/<int:number>/delete/", ownership.DeleteAnySurvey.as_view()),
-    path("notices/", ownership.NoticeList.as_view()),
-    path("notices/<int:number>/dismiss/", ownership.DismissNotices.as_view()),
-    path("audit/", team.AccountAudit.as_view()),
-    path("colleagues/", colleagues.ColleagueList.as_view()),
-    path("colleagues/<username:username>/", colleagues.ColleagueDetail.as_view()),
-    path("colleagues/<username:username>/reset-password/", colleagues.PasswordReset.as_view()),
 ]

@@ -26,7 +26,7 @@ from surveys.authoring.question_keys import give_keys, list_relatives, list_used
 from surveys.authoring.spent_covers import list_used_covers, renew_stock_questions
 from surveys.authoring.versions import check_version, parse_definition
 from surveys.authoring.waves import check_next_wave, unlink_wave
-from surveys.ballot_box.scrubbing import scrub_after_deletion
+from surveys.ballot_box.scrubbing.erasing import scrub_after_deletion
 from surveys.definition.fields import DEFINITION_FIELDS, PORTABLE_FIELDS
 from surveys.errors import Refused
 from surveys.experiments import arms

@@ -1,14 +1,16 @@
 """Put a response into the ballot box. This uses SQL, since the ORM would take most of the time."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
+from uuid import UUID
 
 from django.db.backends.utils import CursorWrapper
+from django.utils.crypto import salted_hmac
 
-from surveys.ballot_box.invitation_digests import digest_token
 from surveys.ballot_box.submissions import Submission
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.errors import Refused
@@ -111,3 +113,13 @@ def _spend_invitations(cursor: CursorWrapper, survey_id: int, tokens: Sequence[s
         cursor.execute(_SPEND_INVITATION, [survey_id, digest])
         if not cursor.rowcount:
             raise Refused("invitation_invalid", "This invitation is wrong or already used.", 403)
+
+
+def digest_token(survey_id: int, token: str) -> UUID:
+    """People type codes and paste whole links, so only the letters and digits after a # count.
+
+    The hash is keyed, so that a dump is no help in guessing a short code.
+    """
+    plain = re.sub("[^a-z0-9]", "", token.rpartition("#")[2].lower())
+    digest = salted_hmac("twocoin.invitation", f"{survey_id}:{plain}", algorithm="sha256").digest()
+    return UUID(bytes=digest[:16])

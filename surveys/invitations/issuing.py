@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
 from surveys.accounts.audit import record
-from surveys.ballot_box.invitation_digests import digest_token
+from surveys.ballot_box.casting import digest_token
 from surveys.errors import Refused
 from surveys.invitations.tokens import derive_token, make_token
 from surveys.locks import change_survey

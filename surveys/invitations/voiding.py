@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from surveys.accounts.audit import record
 from surveys.ballot_box.counting import count_received
-from surveys.ballot_box.scrubbing import forget_addresses
+from surveys.ballot_box.scrubbing.erasing import forget_addresses
 from surveys.invitations.issuing import has_invitation
 from surveys.invitations.rosters import list_addresses
 from surveys.locks import change_survey

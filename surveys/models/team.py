@@ -76,3 +76,12 @@ class ApiToken(AbstractAPIKey):
     class Meta(AbstractAPIKey.Meta):
         verbose_name = "API token"
         verbose_name_plural = "API tokens"
+
+
+class SentForm(models.Model):
+    """An admin form that has been acted on. It holds nothing of the form or of the reply."""
+
+    fingerprint = models.CharField(primary_key=True, max_length=64)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # Where a repeat is sent. Empty until the first request has finished.
+    next_page = models.TextField(blank=True)

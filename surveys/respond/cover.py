@@ -1,11 +1,13 @@
-"""How much cover a survey's coins give, in the figures that respondents are told."""
+"""The methods that a survey's pages explain, and how much cover respondents are told they give."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.formats import number_format
 
 from surveys.definition.mechanisms import Design, format_epsilon
+from surveys.definition.questions import Question
 
 PRIOR_ODDS = 10 / 90
 
@@ -39,3 +41,30 @@ def measure_cover(coins: Design, choices: int = 2) -> Cover:
 
 def show_epsilon(epsilon: float) -> str:
     return number_format(format_epsilon(epsilon))
+
+
+@dataclass(frozen=True)
+class Guide:
+    """One method, with the `cover` of whichever of its questions has the least. A list has none."""
+
+    mechanism: Design
+    cover: Cover | None
+
+
+def list_guides(questions: Sequence[Question], by_hand: bool = False) -> list[Guide]:
+    """Where people throw `by_hand`, coins and wheels have one label, and so state one cover."""
+    hidden = [question for question in questions if question.hides_answer]
+    if all(question.uses_coins for question in hidden):
+        return []
+    weakest: dict[str, Question] = {}
+    for question in hidden:
+        name = "" if by_hand and question.mechanism.thrown else question.mechanism.guide
+        known = weakest.setdefault(name, question)
+        if question.private and question.design.odds_ratio > known.design.odds_ratio:
+            weakest[name] = question
+    return [Guide(question.mechanism, _measure(question)) for question in weakest.values()]
+
+
+def _measure(question: Question) -> Cover | None:
+    choices = len(question.answer_type.values)
+    return measure_cover(question.mechanism, choices) if question.private else None

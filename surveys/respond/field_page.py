@@ -22,9 +22,8 @@ from surveys.common.dates import format_datetime
 from surveys.errors import Refused, error_response
 from surveys.models import State, Survey
 from surveys.respond.assets import Document, hash_for_browser, load_assets
-from surveys.respond.lookup import find_cached_survey
+from surveys.respond.lookup import find_cached_survey, find_picture_folder
 from surveys.respond.pages import identify_survey, render_form, serve_cached
-from surveys.respond.pictures import find_picture_folder
 from surveys.respond.rendering import render_survey_page
 from surveys.translations.choosing import Language, choose_language, list_languages
 

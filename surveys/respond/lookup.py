@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db import connection
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from surveys.definition.pictures import Picture
 from surveys.models import State, Survey
 from surveys.models.survey import SHORT_COLUMNS
-from surveys.respond.assets import Document
+from surveys.respond.assets import FOREVER, Document
 from surveys.translations.choosing import Language
 
 MAX_CACHED_SURVEYS = 128
@@ -63,3 +65,14 @@ def recall_survey(slug: str) -> Survey | None:
     """Return the survey as it was last seen. Error pages use this while the database is down."""
     cached = _cache.get(slug)
     return cached.survey if cached else None
+
+
+def find_picture_folder(survey: Survey) -> str:
+    return reverse("respond:picture", args=[survey.slug, "_"]).removesuffix("_")
+
+
+@require_safe
+def serve_picture(request: HttpRequest, slug: str, name: str) -> HttpResponse:
+    if not (picture := find_cached_survey(slug).pictures.get(name)):
+        raise Http404
+    return HttpResponse(picture.content, "image/webp", headers={"Cache-Control": FOREVER})

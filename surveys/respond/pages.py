@@ -13,9 +13,9 @@ from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.models import State, Survey
 from surveys.respond.assets import Document, load_assets
 from surveys.respond.completion import find_completion, list_placeholders
+from surveys.respond.cover import list_guides
 from surveys.respond.form_fields import Field, complete_fields
 from surveys.respond.form_sections import arrange_sections
-from surveys.respond.guides import list_guides
 from surveys.respond.lookup import find_cached_survey
 from surveys.respond.rendering import (
     describe_page,

@@ -16,11 +16,10 @@ from surveys.models import Survey
 from surveys.models.survey import MARKDOWN_FIELDS
 from surveys.respond.assets import Document, hash_for_browser, load_assets
 from surveys.respond.completion import list_placeholders
-from surveys.respond.cover import measure_cover, show_epsilon
+from surveys.respond.cover import list_guides, measure_cover, show_epsilon
 from surveys.respond.form_fields import Field, complete_fields
 from surveys.respond.form_sections import arrange_sections
-from surveys.respond.guides import list_guides
-from surveys.respond.pictures import find_picture_folder
+from surveys.respond.lookup import find_picture_folder
 from surveys.respond.routing.needs import has_routing
 from surveys.translations.activation import find_stand_in, use_language
 from surveys.translations.choosing import Language, is_multilingual, list_languages, make_language

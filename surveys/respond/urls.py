@@ -4,9 +4,9 @@ from surveys.respond.assets import serve_asset
 from surveys.respond.completion import reveal_completion
 from surveys.respond.experiment_link import draw_arm, show_survey_or_experiment
 from surveys.respond.field_page import report_state, serve_manifest, serve_worker, show_field_page
+from surveys.respond.lookup import serve_picture
 from surveys.respond.own_coins import answer_with_own_coins, thank
 from surveys.respond.pages import show_check, show_notice
-from surveys.respond.pictures import serve_picture
 from surveys.respond.submit import submit
 
 app_name = "respond"

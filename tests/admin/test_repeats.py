@@ -14,7 +14,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from analytics.reports.internal.whole import name_version
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from surveys.admin import posting
 from surveys.admin.editor import copying
 from surveys.authoring.lifecycle import pause_survey

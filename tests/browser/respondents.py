@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from surveys.ballot_box.invitation_digests import digest_token
+from surveys.ballot_box.casting import digest_token
 from surveys.definition.answer_types import SKIP
 from surveys.models import Ballot, Invitation
 from tests.browser.answering import choose_answers, wait_for_view

@@ -14,7 +14,7 @@ RESPONSES = [
     {"tabs": number % 2, "copied": number // 2 % 2, "team": number % 3} for number in range(40)
 ]
 ADD_INVITATIONS = """
-from surveys.ballot_box.invitation_digests import digest_token
+from surveys.ballot_box.casting import digest_token
 from surveys.models import Survey
 for survey in Survey.objects.filter(final=False):
     for number in range(40):

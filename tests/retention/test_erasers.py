@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import models
 
-from surveys.ballot_box import scrubbing
+from surveys.ballot_box.scrubbing import erasing
 from surveys.models import AuditEntry, Survey, erasure
 from surveys.models.erasure import ERASURES, Moment, erased_at
 from tests.helpers import finish
@@ -48,7 +48,7 @@ def test_a_declaration_is_enough_to_have_a_model_erased_and_scrubbed(
     monkeypatch.setattr(erasure, "ERASURES", dict(ERASURES))
     erased_at(moment, by=lambda entries: entries.filter(action="opened").delete())(AuditEntry)
     scrubbed = []
-    for files in (scrubbing.sqlite_files, scrubbing.postgresql_files):
+    for files in (erasing.sqlite_files, erasing.postgresql_files):
         monkeypatch.setattr(files, "scrub_tables", lambda tables, _: scrubbed.append(tables))
     survey, other = make_survey(retention_days=30), make_survey()
     opened = AuditEntry.objects.filter(action="opened").values_list("survey", flat=True)

@@ -18,9 +18,8 @@ from django.utils import timezone
 from analytics.survey_worker import count_survey, finalize_surveys, update_survey
 from surveys.authoring.editing import delete_survey
 from surveys.authoring.lifecycle import close_survey
-from surveys.ballot_box import scrubbing
 from surveys.ballot_box.counting import count_received
-from surveys.ballot_box.scrubbing import sqlite_files, sqlite_rebuild
+from surveys.ballot_box.scrubbing import erasing, sqlite_files, sqlite_rebuild
 from surveys.models import Installation, Receipt, Survey, erasure
 from surveys.models.installation import Scrub
 from tests.helpers import cast, finish
@@ -129,7 +128,7 @@ def finalize_until_killed(writes):
 @pytest.mark.slow
 @pytest.mark.slow
 def test_a_kill_before_any_write_of_a_rebuild_loses_nothing(large, make_survey, monkeypatch):
-    monkeypatch.setattr(scrubbing, "list_erased_tables", lambda _: ["surveys_ballot"])
+    monkeypatch.setattr(erasing, "list_erased_tables", lambda _: ["surveys_ballot"])
     other, schema = make_survey(), read_schema()
 
     for writes in itertools.count():
@@ -178,7 +177,7 @@ def test_a_deletion_that_is_cut_short_is_finished_by_the_worker(survey, owner, m
 
     (receipts,) = add_receipts([survey], 5)
     with monkeypatch.context() as killed:
-        killed.setattr(scrubbing, "empty_deleted", lambda: None)
+        killed.setattr(erasing, "empty_deleted", lambda: None)
         delete_survey(survey, owner)
     assert (count_rewrites(), scrub_deleted.is_due()) == (0, True)
 

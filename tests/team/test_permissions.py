@@ -14,7 +14,7 @@ from django.urls import get_resolver
 from analytics.holdouts.findings import Finding
 from analytics.rehearsals import request_rehearsal
 from analytics.rehearsals.scenario import Scenario
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from surveys.accounts.sharing import share_survey
 from surveys.models import Experiment
 from tests.helpers import PASSWORD

@@ -13,7 +13,7 @@ from schemathesis.core.failures import FailureGroup
 from analytics.experiments.building import WantedArm, create_experiment
 from analytics.rehearsals import request_rehearsal
 from analytics.rehearsals.scenario import Scenario
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 from tests.helpers import fill
 from tests.team.furnished import make_finished_survey
 

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from surveys.accounts.access import list_surveys
 from surveys.accounts.audit import record
-from surveys.accounts.sessions import end_sessions
+from surveys.accounts.credentials import end_sessions
 from surveys.accounts.single_sign_on.admission import SignOnFailed, Visitor
 from surveys.accounts.single_sign_on.configuration import PROVIDER_BACKEND
 from surveys.accounts.single_sign_on.fresh_logins import confirms_with_code

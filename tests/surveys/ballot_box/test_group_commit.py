@@ -6,9 +6,8 @@ import pytest
 from django.db import connection
 
 from surveys.ballot_box import counting, group_commit
-from surveys.ballot_box.casting import AlreadyStored, cast_ballots
+from surveys.ballot_box.casting import AlreadyStored, cast_ballots, digest_token
 from surveys.ballot_box.group_commit import GroupCommit
-from surveys.ballot_box.invitation_digests import digest_token
 from surveys.ballot_box.submissions import Submission
 from surveys.models import Ballot, Receipt
 from surveys.models.tally import Tally

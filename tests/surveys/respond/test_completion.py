@@ -4,7 +4,7 @@ import pytest
 
 from analytics.planning.checklist import make_checklist
 from surveys.authoring.editing import edit_survey
-from surveys.ballot_box.scrubbing import empty_ballot_box
+from surveys.ballot_box.scrubbing.erasing import empty_ballot_box
 from surveys.models import ReceiptDigests
 from tests.helpers import cast, finish, payload
 from tests.traces import find_tables_with

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from surveys.authoring.lifecycle import close_survey, pause_survey
-from surveys.ballot_box.invitation_digests import digest_token
+from surveys.ballot_box.casting import digest_token
 from surveys.models import Ballot, Invitation, Receipt, Survey
 from tests.helpers import payload
 

@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 
 from surveys.accounts.audit import list_account_entries
 from surveys.accounts.colleagues import change_colleague
+from surveys.accounts.ownership import transfer_survey
 from surveys.accounts.sharing import Teammate, list_notices, list_team, notify_team, share_survey
-from surveys.accounts.transfers import transfer_survey
 from surveys.authoring.editing import start_next_wave
 from surveys.errors import Refused
 from surveys.models import Arm, Experiment, ProviderIdentity, Survey

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 
-from surveys.accounts.api_tokens import create_token
+from surveys.accounts.credentials import create_token
 
 
 class Command(BaseCommand):

@@ -9,14 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from surveys.accounts import colleagues
-from surveys.accounts.api_tokens import list_tokens
 from surveys.accounts.audit import list_account_entries
+from surveys.accounts.credentials import list_tokens
+from surveys.accounts.pages.forms import AccessForm, NewColleagueForm, ResetForm
+from surveys.accounts.pages.frame import render_account_page
+from surveys.accounts.pages.team import ENTRIES_A_PAGE
 from surveys.accounts.single_sign_on.identities import uses_provider
 from surveys.accounts.two_factor import has_two_factor
-from surveys.admin.account.forms import AccessForm, NewColleagueForm, ResetForm
-from surveys.admin.account.pages import render_account_page
 from surveys.admin.pages import get_user
-from surveys.admin.team import ENTRIES_A_PAGE
 from surveys.errors import Refused
 
 

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from surveys.accounts.api_tokens import create_token, list_tokens, revoke_token
+from surveys.accounts.credentials import create_token, list_tokens, revoke_token
+from surveys.accounts.pages.frame import render_account_page
 from surveys.accounts.single_sign_on.identities import TOKEN_GRACE, uses_provider
-from surveys.admin.account.pages import render_account_page
 from surveys.admin.pages import get_user
 
 

@@ -1,16 +1,18 @@
-"""Who is asking: the operator's name and logo. Without a name, these tags write nothing."""
+"""Tags for respondents' pages: who is asking, and the pictures beside questions."""
 
 import base64
+from collections.abc import Mapping
+from typing import Any
 
+from django import template
 from django.conf import settings
-from django.template import Library
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from surveys.respond.assets import LOGO, load_assets
 
-register = Library()
+register = template.Library()
 
 
 @register.simple_tag
@@ -37,3 +39,19 @@ def institution(inline: bool = False) -> str:
         source = load_assets()[LOGO].url
     context = {"name": settings.INSTITUTION_NAME, "logo": logo, "source": source}
     return render_to_string("respond/parts/institution.html", context)
+
+
+@register.simple_tag(takes_context=True)
+def picture(context: Mapping[str, Any], text: str) -> str:
+    """The picture that stands beside this text of the context's `question`, if there is one.
+
+    A page without a `picture_folder`, such as a preview or a paper form, holds its pictures itself.
+    """
+    if not (question := context.get("question")):
+        return ""
+    for each in question.pictures:
+        if text == (each.beside or question.text):
+            folder = context["picture_folder"]
+            source = f"{folder}{each.name}" if folder else each.image
+            return format_html('<img class="picture" src="{}" alt="{}">', source, each.alt)
+    return ""

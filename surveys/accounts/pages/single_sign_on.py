@@ -21,12 +21,12 @@ from django.utils.log import log_response
 from django.views.decorators.cache import never_cache
 
 from surveys.accounts.login import CODE_INPUT, check_code
+from surveys.accounts.pages.forms import ConfirmedForm
+from surveys.accounts.pages.frame import render_account_page
 from surveys.accounts.single_sign_on import fresh_logins, identities
 from surveys.accounts.single_sign_on.admission import SignOnFailed, Visitor, read_visitor
 from surveys.accounts.single_sign_on.configuration import get_provider
 from surveys.accounts.two_factor import has_two_factor
-from surveys.admin.account.forms import ConfirmedForm
-from surveys.admin.account.pages import render_account_page
 from surveys.admin.pages import get_user
 from surveys.errors import Refused
 

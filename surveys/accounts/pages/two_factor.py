@@ -15,9 +15,9 @@ from django.urls import reverse
 
 from surveys.accounts import two_factor
 from surveys.accounts.login import CODE_INPUT, confirm_identity
+from surveys.accounts.pages.frame import render_account_page
 from surveys.accounts.single_sign_on.fresh_logins import confirms_with_code, get_proof
 from surveys.accounts.single_sign_on.identities import uses_provider
-from surveys.admin.account.pages import render_account_page
 from surveys.admin.pages import get_user
 from surveys.errors import Refused
 

@@ -1,5 +1,8 @@
+"""Filters and tags for owners' pages and the methods sheet."""
+
 from django import template
 
+from surveys.accounts.sharing import list_notices
 from surveys.common.markup import escape_markdown, quote_markdown, strip_markdown
 from surveys.definition.mechanisms import NAMED, format_epsilon, format_fraction
 from surveys.heartbeat import explain_blocked_worker, is_worker_behind
@@ -12,4 +15,5 @@ register.filter("plain", escape_markdown)
 register.filter("quoted", quote_markdown)
 register.filter("words", strip_markdown)
 register.simple_tag(is_worker_behind, name="worker_behind")
+register.simple_tag(list_notices)
 register.simple_tag(explain_blocked_worker)

@@ -1,9 +1,12 @@
-"""API tokens, which are stored hashed and shown once."""
+"""What keeps an account logged in: its sessions, and its API tokens, which are stored hashed."""
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 
 from surveys.accounts.audit import record
 from surveys.models import ApiToken
@@ -31,3 +34,9 @@ def revoke_token(user: User, prefix: str) -> None:
 def revoke_all_tokens(account: User, user: User | None) -> None:
     if count := list_tokens(account).update(revoked=True):
         record(None, user, "revoked all API tokens", f"of {account.username} ({count})")
+
+
+def end_sessions(account: User, keep: str | None = None) -> None:
+    sessions = Session.objects.filter(expire_date__gt=timezone.now()).exclude(pk=keep)
+    theirs = [s.pk for s in sessions if s.get_decoded().get(SESSION_KEY) == str(account.pk)]
+    Session.objects.filter(pk__in=theirs).delete()

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from surveys.accounts.access import has_role
+from surveys.accounts.ownership import list_possible_owners
 from surveys.accounts.sharing import list_team, share_survey, unshare_survey
-from surveys.accounts.transfers import list_possible_owners
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.waves import list_visible_waves
 from surveys.common.lists import join_words

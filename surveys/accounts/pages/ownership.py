@@ -9,11 +9,11 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from surveys.accounts import oversight
+from surveys.accounts import ownership
+from surveys.accounts.ownership import list_moving_together, list_possible_owners, transfer_survey
+from surveys.accounts.pages.forms import ConfirmedForm
+from surveys.accounts.pages.frame import render_account_page
 from surveys.accounts.sharing import dismiss_notices
-from surveys.accounts.transfers import list_moving_together, list_possible_owners, transfer_survey
-from surveys.admin.account.forms import ConfirmedForm
-from surveys.admin.account.pages import render_account_page
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.editing import delete_as_administrator
 from surveys.errors import Refused
@@ -69,21 +69,21 @@ def announce_transfer(request: HttpRequest, moved: list[Survey]) -> None:
 
 def all_surveys_page(request: HttpRequest) -> HttpResponse:
     owner, search = (request.GET.get(name, "").replace("\0", "") for name in ("owner", "search"))
-    surveys = oversight.list_all_surveys(get_user(request), owner, search.strip())
+    surveys = ownership.list_all_surveys(get_user(request), owner, search.strip())
     page = Paginator(surveys, SURVEYS_A_PAGE).get_page(request.GET.get("page"))
     return render_account_page(
         request,
         "all_surveys",
         "All surveys",
         page=page,
-        outlines=[oversight.outline_survey(survey) for survey in page],
+        outlines=[ownership.outline_survey(survey) for survey in page],
         owner=owner,
         search=search,
     )
 
 
 def manage_survey_page(request: HttpRequest, pk: int) -> HttpResponse:
-    survey = oversight.get_any_survey(user := get_user(request), pk)
+    survey = ownership.get_any_survey(user := get_user(request), pk)
     deleting = "delete" in request.POST
     deletion = ConfirmedForm(request, deleting, auto_id="delete_%s")
     transfer = TransferForm(request, request.method == "POST" and not deleting, survey)
@@ -103,7 +103,7 @@ def manage_survey_page(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         "manage_survey",
         "Transfer or delete",
-        outline=oversight.outline_survey(survey),
+        outline=ownership.outline_survey(survey),
         others=[other for other in list_moving_together(survey) if other != survey],
         transfer=transfer,
         deletion=deletion,
