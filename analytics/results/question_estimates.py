@@ -153,7 +153,8 @@ def check_method(design: Design, cell: Cell, warnings: tuple[str, ...]) -> dict[
         halves = {"0": (yes - second_yes, n - second_n), "1": (second_yes, second_n)}
         if fit := compare_groups(halves, design).test:
             disagree = ["halves_disagree"] * counts_as_evidence(fit.p_value)
-            figures |= {"fit": asdict(fit), "warnings": [*warnings, *disagree]}
+            alone = {"statistic": fit.statistic, "degrees_of_freedom": 1, "p_value": fit.p_value}
+            figures |= {"fit": alone, "warnings": [*warnings, *disagree]}
     return figures
 
 
