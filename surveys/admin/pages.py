@@ -77,7 +77,7 @@ def redirect_home(survey: Survey) -> HttpResponseRedirect:
 
 
 def describe_survey(request: HttpRequest, survey: Survey) -> dict[str, Any]:
-    """The context of `admin/survey/header.html`."""
+    """Return the context of `admin/survey/header.html`."""
     user = get_user(request)
     return {
         "survey": survey,

@@ -48,7 +48,7 @@ def is_admin_form(request: HttpRequest) -> bool:
 
 
 class ActOnceMiddleware(MiddlewareMixin):
-    """A repeat gets a redirect, never the first reply, which may hold a password or a token.
+    """Answers a repeated form with a redirect. The first reply may hold a password or a token.
 
     This calls the view itself, so it must be the last middleware with a `process_view`.
     """
@@ -98,14 +98,14 @@ class _WriteDetector:
 
 
 def _take_fingerprint(request: HttpRequest) -> str:
-    """The token is stored nowhere, so nobody can test a guess at the fields against this."""
+    """Digest the form. Its token is stored nowhere, so nobody can test a guess at its fields."""
     files = [(name, [(f.name, f.size) for f in sent]) for name, sent in request.FILES.lists()]
     form = [request.user.pk, request.get_full_path(), list(request.POST.lists()), files]
     return salted_hmac(__name__, json.dumps(form), algorithm="sha256").hexdigest()
 
 
 def _claim(fingerprint: str) -> SentForm | None:
-    """Return None if this request is the first. If not, give the first some time to finish."""
+    """Claim the form for this request, or wait for an earlier request's claim and return that."""
     deadline = monotonic() + WAIT_SECONDS
     while True:
         form, first = SentForm.objects.get_or_create(fingerprint=fingerprint)
@@ -135,7 +135,7 @@ class KeepFormMiddleware(MiddlewareMixin):
 
 
 def offer_to_resend(request: HttpRequest) -> HttpResponse | None:
-    """This also serves a form that failed the CSRF check after a login in another tab."""
+    """Offer to send a form again, if its login has ended or been replaced in another tab."""
     if not (_is_from_this_site(request) and is_admin_form(request)):
         return None
     if request.path == reverse("admin:logout") or any("password" in name for name in request.POST):
@@ -151,6 +151,6 @@ def offer_to_resend(request: HttpRequest) -> HttpResponse | None:
 
 
 def _is_from_this_site(request: HttpRequest) -> bool:
-    """Another site must not be able to put its own form behind the button."""
+    """Check the origin, so that another site cannot put its own form behind the button."""
     ours = (settings.BASE_URL, f"{request.scheme}://{request.get_host()}")
     return request.headers.get("Origin") in ours

@@ -68,13 +68,14 @@ class OwnerView(GenericAPIView[Any]):
 
 
 class FileView(OwnerView):
-    """The route names the format, so whatever `Accept` asks for is no reason to refuse."""
+    """A view whose route names the format, so that it ignores what `Accept` asks for."""
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponseBase | None:
+    """Give every error the same form: a code, a sentence, and for bad input its fields."""
     if isinstance(error, Refused):
         return error.as_response()
     if isinstance(error, django_exceptions.RequestDataTooBig):
@@ -113,13 +114,13 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
 class Schema(AutoSchema):
     def _insert_field_validators(self, field: Any, schema: dict[str, Any]) -> None:
-        """Text may be blank or fit its pattern. `oneOf` would forbid a blank that does both."""
+        """Let text be blank or fit its pattern. `oneOf` would forbid a blank that does both."""
         super()._insert_field_validators(field, schema)  # type: ignore[no-untyped-call]
         if getattr(field, "allow_blank", False) and "oneOf" in schema:
             schema["anyOf"] = schema.pop("oneOf")
 
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
-        """Any operation can be refused, always in the same form."""
+        """Add the refusal that any operation can give, always in the same form."""
         bodies = super()._get_response_bodies(direction)
         refusal = self._get_response_for_code(ErrorSerializer, "4XX", ["application/json"])  # type: ignore[no-untyped-call]
         return {**bodies, "4XX": {**refusal, "description": "Refused, with the cause."}}

@@ -34,13 +34,12 @@ class SurveyView(OwnerView):
     serializer_class = SurveySerializer
 
     def read_if_match(self) -> str | None:
-        """A proxy that compresses a reply marks its tag as weak."""
+        """Read the version that the caller holds. A compressing proxy marks its tag as weak."""
         tag = self.request.headers.get("If-Match", "*")
         return None if tag == "*" else tag.removeprefix("W/").strip('"')
 
-
-def _send_with_etag(survey: Survey) -> Response:
-    return Response(SurveySerializer(survey).data, headers={"ETag": f'"{read_version(survey)}"'})
+    def send_with_etag(self, survey: Survey) -> Response:
+        return self.send(survey, headers={"ETag": f'"{read_version(survey)}"'})
 
 
 class SurveyList(SurveyView):
@@ -53,21 +52,20 @@ class SurveyList(SurveyView):
     @extend_schema(responses={201: SurveySerializer})
     def post(self, request: Request) -> Response:
         """Create a draft."""
-        survey = create_survey(self.user, read_definition(request.data))
-        return Response(SurveySerializer(survey).data, status=201)
+        return self.send(create_survey(self.user, read_definition(request.data)), status=201)
 
 
 class SurveyDetail(SurveyView):
     def get(self, request: Request, slug: str) -> Response:
         """The definition, in the form that creating a survey takes."""
-        return _send_with_etag(self.get_survey())
+        return self.send_with_etag(self.get_survey())
 
     @extend_schema(parameters=[IF_MATCH])
     def patch(self, request: Request, slug: str) -> Response:
         """Change fields. After opening, a change to a frozen one is refused with 409."""
         survey = self.get_survey()
         edit_survey(survey, self.user, read_definition(request.data, survey), self.read_if_match())
-        return _send_with_etag(survey)
+        return self.send_with_etag(survey)
 
     def delete(self, request: Request, slug: str) -> Response:
         """Delete the survey with all its responses and results."""
@@ -80,7 +78,7 @@ class OpenSurvey(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
         """Freeze a draft and take responses, or resume after a pause."""
         open_survey(survey := self.get_survey(), self.user, self.read_if_match())
-        return Response(SurveySerializer(survey).data)
+        return self.send(survey)
 
 
 @extend_schema(request=None)
@@ -88,7 +86,7 @@ class PauseSurvey(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
         """Stop taking responses for now."""
         pause_survey(survey := self.get_survey(), self.user)
-        return Response(SurveySerializer(survey).data)
+        return self.send(survey)
 
 
 @extend_schema(request=None)
@@ -96,7 +94,7 @@ class CloseSurvey(SurveyView):
     def post(self, request: Request, slug: str) -> Response:
         """Close for good. Poll the results until `final` is true."""
         close_survey(survey := self.get_survey(), self.user)
-        return Response(SurveySerializer(survey).data)
+        return self.send(survey)
 
 
 @extend_schema(request=CopySerializer, responses={201: SurveySerializer})
@@ -108,7 +106,7 @@ class CopySurvey(SurveyView):
             copy = start_next_wave(self.get_survey(Role.EDITOR), self.user)
         else:
             copy = copy_survey(survey, self.user)
-        return Response(SurveySerializer(copy).data, status=201)
+        return self.send(copy, status=201)
 
 
 class RegistrationSerializer(serializers.ModelSerializer[Registration]):
@@ -124,7 +122,7 @@ class RegistrationView(OwnerView):
 
     def get(self, request: Request, slug: str) -> Response:
         """The plan and the definition as opening froze them. `document` is the file to deposit."""
-        return Response(RegistrationSerializer(get_registration(self.get_survey())).data)
+        return self.send(get_registration(self.get_survey()))
 
 
 class RewordingSerializer(StrictSerializer):
@@ -153,16 +151,10 @@ class RewordedView(OwnerView):
 
     def get(self, request: Request, slug: str) -> Response:
         """The questions that were worded differently in a wave, an arm or for a translation."""
-        return self._list(self.get_survey())
+        return self.send({"questions": list_rewordings(self.get_survey(), self.user)})
 
     @extend_schema(request=RewordingVerdictsSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Say by key which are the same question. In a draft, a different one gets a new key."""
-        survey, keys = self.get_survey(), self.read(RewordingVerdictsSerializer)
-        decide_rewordings(survey, self.user, keys["same"], keys["different"])
-        return self._list(survey)
-
-    def _list(self, survey: Survey) -> Response:
-        return Response(
-            RewordingsSerializer({"questions": list_rewordings(survey, self.user)}).data
-        )
+        decide_rewordings(self.get_survey(), self.user, **self.read(RewordingVerdictsSerializer))
+        return self.get(request, slug)

@@ -1,6 +1,7 @@
-"""Draft, open, paused, closed. Asking for the state that a survey is already in does nothing.
+"""Open, pause and close a survey, and tell afterwards when it was open.
 
-The arms of an experiment change their state together, in one transaction.
+Asking for the state that a survey is already in does nothing. The arms of an experiment change
+their state together, in one transaction.
 """
 
 from collections.abc import Callable
@@ -39,7 +40,7 @@ def open_survey(
     """Freeze a draft and take responses, or take them again after a pause.
 
     As with an edit, the slow work holds no lock, and starts again if someone saves meanwhile.
-    `check_arms` may refuse the arms, and what it has passed is what opens.
+    `check_arms` may refuse the arms, and exactly the arms that it has accepted are opened.
     """
     while True:
         basis = _read_basis(survey)
@@ -64,7 +65,7 @@ def open_survey(
 
 
 def _read_basis(survey: Survey) -> list[object]:
-    """This differs once the survey, another arm or their experiment has changed."""
+    """Read a value that changes whenever the survey, another arm or their experiment does."""
     arms = Arm.objects.filter(experiment__arms__survey=survey.pk)
     surveys = Survey.objects.filter(pk__in=[survey.pk, *arms.values_list("pk", flat=True)])
     return [*arms.values_list(), *surveys.values_list(*SHORT_COLUMNS)]
@@ -100,7 +101,7 @@ class _Opening:
 
 
 def check_ready(survey: Survey) -> None:
-    """An arm is ready only if its whole experiment is."""
+    """Refuse a draft that cannot open yet. An arm is ready only if its whole experiment is."""
     _check_definition(survey)
     if not (arms := list_arms(survey)):
         return
@@ -160,6 +161,7 @@ def close_if_due(survey: Survey) -> None:
 
 
 def _list_moving(survey: Survey, user: User) -> list[Survey]:
+    """List the surveys that change state with this one, and refuse unless the user edits all."""
     arms = list_arms(survey)
     arms.check_editor(user)
     return [arm.survey for arm in arms] or [survey]
@@ -189,11 +191,12 @@ class Period:
 
 
 def find_closing(survey: Survey) -> datetime | None:
-    """The clock may have closed the survey before a worker stored that."""
+    """Find when the survey closed, even if no worker has stored that yet."""
     return (survey.closed_at or survey.closes_at) if survey.state == State.CLOSED else None
 
 
 def list_open_periods(survey: Survey) -> list[Period]:
+    """Find when the survey really took responses, even if its schedule has changed since."""
     if survey.opened_at is None:
         return []
     closing = find_closing(survey)

@@ -57,7 +57,7 @@ def warn_of_overlaps(questions: Sequence[Question], most: int = 5) -> list[str]:
 
 
 def _exclude_each_other(one: Gate | None, other: Gate | None) -> bool:
-    """Whether nobody is shown both questions, as with the two wordings of a split ballot."""
+    """Tell whether nobody is shown both questions, as with the two wordings of a split ballot."""
     return any(
         a.source.key == b.source.key and a.source.answer_type.exclusive and not a.codes & b.codes
         for a in (one.requirements if one else ())
@@ -66,7 +66,7 @@ def _exclude_each_other(one: Gate | None, other: Gate | None) -> bool:
 
 
 def _state_joint_odds(a: Question, b: Question) -> str:
-    """A list has no bound, so there are no odds to multiply."""
+    """Say how far two private answers shift the odds together. A list has no odds to multiply."""
     if not (a.private and b.private):
         return ""
     one, other = a.design.odds_ratio, b.design.odds_ratio
@@ -77,12 +77,12 @@ def _state_joint_odds(a: Question, b: Question) -> str:
 
 
 def _gives_away(sent: Question, topics: list[frozenset[str]], secret: frozenset[str]) -> bool:
-    """A direct question also gives a secret away if it is narrower, or offers it as a choice."""
+    """Tell whether a question asks the secret. A direct one may also narrow it, or list it."""
     return topics[0] == secret if sent.background else any(secret <= topic for topic in topics)
 
 
 def _list_topics(question: Question) -> list[frozenset[str]]:
-    """The topic of a question's text and, if it is direct, of its text with each choice."""
+    """List the topic of a question's text and, if it is direct, of its text with each choice."""
     topic = _find_topic(question)
     return [topic, *(topic | _find_stems(choice) for choice in question.choices if question.direct)]
 

@@ -23,7 +23,10 @@ _RANGE = re.compile(r"(-?[0-9]{1,15}) ?(?:to|-) ?(-?[0-9]{1,15})")
 
 
 def rename_references(item: Item, rename: Callable[[str], str]) -> dict[str, Any]:
-    """If two names of a condition become one, it keeps them all, so that none is lost unseen."""
+    """Rename the questions that this one names in `within` and in its conditions.
+
+    A condition in which two names would become one is left as it is, so that no clause is lost.
+    """
     renamed = {"within": rename(item["within"])} if item.get("within") else {}
     conditions = {
         name: {rename(key): answers for key, answers in item[name].items()}
@@ -34,8 +37,8 @@ def rename_references(item: Item, rename: Callable[[str], str]) -> dict[str, Any
     return {**item, **renamed, **whole}
 
 
-def resolve_references(items: Sequence[Item]) -> list[Item]:
-    """Put the keys of `items`, and their labels as they are spelled, where others name them.
+def _resolve_references(items: Sequence[Item]) -> list[Item]:
+    """Wherever one of `items` names another or its answers, put in the exact key and labels.
 
     Whoever writes a question cannot know its automatic key, so they may give its text instead. The
     editor gives its card's `id`. What fits no question or answer, or several, stays as it is and is
@@ -66,7 +69,10 @@ def resolve_references(items: Sequence[Item]) -> list[Item]:
 
 
 def _spell(given: Any, source: Item | None) -> Any:
-    """Only the question can tell whether "A or B" is one answer, and "18 to 29" a range."""
+    """Spell a condition's answers as their `source` question does.
+
+    Only that question can tell whether "A or B" is one answer, and whether "18 to 29" is a range.
+    """
     if source is None or not isinstance(given, list):
         return given
     question = Question.from_json(source)
@@ -95,7 +101,7 @@ def _fold(text: str) -> str:
 
 
 def list_relatives(survey: Survey) -> list[Survey]:
-    """The survey, followed by the other waves and arms that its results are compared with."""
+    """List the survey, and then the other waves and arms that its results are compared with."""
     arms = [arm.survey for arm in list_arms(survey)]
     return list(dict.fromkeys([survey, *reversed(list_waves(survey)), *arms]))
 
@@ -125,4 +131,4 @@ def link_questions(
     survey: Survey | None, items: Sequence[Mapping[str, Any]]
 ) -> list[Mapping[str, Any]]:
     """Give keys to typed or imported questions, and put them wherever one names another."""
-    return resolve_references(give_keys(survey, items) if survey else assign_keys(items))
+    return _resolve_references(give_keys(survey, items) if survey else assign_keys(items))

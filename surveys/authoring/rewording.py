@@ -73,7 +73,7 @@ def decide_rewordings(
     different: Collection[str],
     version: str | None = None,
 ) -> None:
-    """Both lists hold keys. In a draft, a different question gets a key of its own.
+    """Record, by key, which questions are still the same. In a draft, the others get new keys.
 
     With the `version` of the rewordings that the user read, refuse if they have changed since.
     """
@@ -102,7 +102,7 @@ def decide_rewordings(
 
 
 def _list_other_wordings(survey: Survey, user: User) -> Iterator[tuple[str, dict[str, str]]]:
-    """For each earlier wave or other arm that the user may see, its name and wordings by key.
+    """Yield the name and the wordings by key of each earlier wave or other arm that the user sees.
 
     A key is listed only under the latest wave that has it. Arms are compared by key alone, so they
     are listed only while a draft's keys can still change. They are meant to differ in method, so
@@ -122,7 +122,9 @@ def _list_other_wordings(survey: Survey, user: User) -> Iterator[tuple[str, dict
 
 
 def _list_text_keys(question_keys: Collection[str]) -> set[str]:
-    """Unrelated questions and items are left out. The same question may rest on another birthday,
+    """List the keys of the translations that are still right if these questions are the same.
+
+    Unrelated questions and items are left out. The same question may now rest on another birthday,
     and the old one's translation would then be wrong.
     """
     return {f"questions.{key}.{part}" for key in question_keys for part in ("text", "help")}

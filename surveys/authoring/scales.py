@@ -12,6 +12,8 @@ from hashlib import sha256
 from itertools import takewhile
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from surveys.common.lists import join_first
 from surveys.definition.answer_types import Scale
 from surveys.definition.questions import Question
@@ -46,7 +48,7 @@ _PHRASE = re.compile(rf"\b({'|'.join(_PHRASES)})\b")
 
 @dataclass(frozen=True)
 class Doubt:
-    """One answer serves every scale of a survey that has this label.
+    """A label that may be no point. The owner is asked once, for all the scales that have it.
 
     If it is `movable`, the label can become the question's “not applicable” answer.
     """
@@ -78,7 +80,10 @@ def is_answered(doubt: Doubt, answers: Mapping[str, Any]) -> bool:
 
 
 def settle_doubts(item: dict[str, Any], answers: Mapping[str, Any]) -> dict[str, Any]:
-    """Take off the scale what the owner called no point. If it cannot move, people can skip."""
+    """Take the labels that the owner called no points off the scale.
+
+    Such a label becomes the “not applicable” answer, or else the question becomes optional.
+    """
     question = Question.from_json(item)
     choices = list(question.choices)
     for doubt in find_doubts(question):
@@ -95,7 +100,7 @@ def warn_of_doubts(questions: Sequence[Question], first: int = 1) -> list[str]:
         for doubt in find_doubts(question):
             numbers.setdefault(doubt, []).append(str(number))
     return [
-        f"In question{'s' * (len(found) > 1)} {join_first(found)}, “{doubt.label}” counts as a "
+        f"In question{pluralize(found)} {join_first(found)}, “{doubt.label}” counts as a "
         "point at the end of the scale, like the best or the worst answer. If it is not one, "
         + (
             "take it out of the choices and make it the “not applicable” answer (not_applicable)."
@@ -108,7 +113,7 @@ def warn_of_doubts(questions: Sequence[Question], first: int = 1) -> list[str]:
 
 
 def _is_doubtful(label: str) -> bool:
-    """Case, accents, punctuation and a code such as the 9 of “9 = N/A” do not matter."""
+    """Match a label, ignoring case, accents, punctuation and a code such as the 9 of “9 = N/A”."""
     letters = unicodedata.normalize("NFKD", label[:200].casefold())
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     words = " ".join(re.findall(r"[^\W\d_]+", plain))

@@ -12,7 +12,7 @@ from surveys.models import State, Survey
 
 
 def list_waves(survey: Survey) -> list[Survey]:
-    """Every wave, oldest first, drafts and `survey` included."""
+    """List every wave, oldest first, including drafts and `survey` itself."""
     waves = [survey]
     while earlier := Survey.objects.filter(next_wave=waves[0]).first():
         waves.insert(0, earlier)
@@ -22,7 +22,7 @@ def list_waves(survey: Survey) -> list[Survey]:
 
 
 def list_visible_waves(survey: Survey, user: User) -> list[Survey]:
-    """Each wave has its own team, so a colleague may see only some."""
+    """List the waves that the user may see. Each wave has its own team."""
     waves = list_waves(survey)
     if len(waves) == 1:
         return waves
@@ -32,7 +32,7 @@ def list_visible_waves(survey: Survey, user: User) -> list[Survey]:
 
 
 def find_same_questions(survey: Survey, others: Iterable[Survey]) -> list[set[str]]:
-    """For each other wave, the keys of the questions that both ask. Only these may be compared.
+    """Find, for each other wave, the keys of the questions that may be compared with it.
 
     A shared key is not enough, since one question can be typed over another. The wording must be
     equal too, or an editor must have confirmed that both wordings are the same question.
@@ -56,16 +56,17 @@ def pair_questions(survey: Survey, other_wave: Survey) -> list[tuple[Question, Q
 
 
 def mean_the_same(one: Question, other: Question) -> bool:
-    """Offering “not applicable” changes who is counted, but rewording its label does not.
+    """Tell whether two questions' answers have the same meaning.
 
-    Naming a welcome answer changes no figure. Only the opposite one shows a change of meaning.
+    Offering “not applicable” changes who is counted, but rewording its label does not. Naming a
+    welcome answer changes no figure, so only naming the opposite one shows a change of meaning.
     """
     counted = {(each.reverse, bool(each.not_applicable)) for each in (one, other)}
     return len(counted) == 1 and {one.good, other.good} != {"yes", "no"}
 
 
 def find_same_wordings(question: Question, surveys: Iterable[Survey]) -> set[str]:
-    """The question's own wording, and all that the surveys' confirmations link to it."""
+    """Collect the question's own wording, and all that the surveys' confirmations link to it."""
     same = {question.wording}
     confirmed = [set(survey.same_wordings.get(question.key, ())) for survey in surveys]
     while linked := [each for each in confirmed if each & same and each - same]:
@@ -74,7 +75,7 @@ def find_same_wordings(question: Question, surveys: Iterable[Survey]) -> set[str
 
 
 def check_next_wave(survey: Survey) -> None:
-    """Waves must form a single line of frozen surveys, so that the sum of ε misses none."""
+    """Keep the waves a single line of opened surveys, so that the sum of ε misses none."""
     if survey.state == State.DRAFT:
         raise Refused("wrong_state", "Open this survey before you start its next wave.")
     if Survey.objects.filter(previous_wave=survey).exists():

@@ -17,14 +17,14 @@ from surveys.validators import validate_year
 
 
 def list_other_languages() -> list[tuple[str, str]]:
-    """The languages that are not built in, sorted by their English names."""
+    """List the languages that are not built in, sorted by their English names."""
     others = [pair for pair in list_named_languages().items() if pair[0] not in BUILT_IN]
     return sorted(others, key=lambda pair: pair[1])
 
 
 class LanguageSelect(widgets.UnfoldAdminSelectWidget):  # type: ignore[misc]
     def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
-        """The API takes more tags than are listed, and saving the form must not change one."""
+        """Offer the survey's own tag too, since the API takes more tags than are listed."""
         others = list_other_languages()
         rare = [tag for tag in value if spell_tag(tag) and tag not in BUILT_IN | dict(others)]
         others += [(tag, name_in_english(tag)) for tag in rare]
@@ -32,12 +32,8 @@ class LanguageSelect(widgets.UnfoldAdminSelectWidget):  # type: ignore[misc]
         return super().optgroups(name, value, attrs)
 
 
-def make_language_field() -> forms.CharField:
-    return forms.CharField(initial="en", widget=LanguageSelect)
-
-
 def explain_language(survey: Survey, read_only: bool) -> str:
-    """The field's help, with a link to further languages that saves the form first if needed."""
+    """Write the field's help, with a link to more languages that saves the form if needed."""
     saving = "Save and add languages…"
     attributes = {"href": reverse("survey:languages", args=[survey.pk]) if survey.pk else "#"}
     if not (read_only or survey.state == State.CLOSED):

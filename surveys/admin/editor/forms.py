@@ -14,34 +14,31 @@ from django.utils.html import format_html
 from unfold import widgets
 
 from surveys.admin.editor.fields import (
+    LanguageSelect,
     OriginsField,
     TimeField,
     explain_language,
-    make_language_field,
 )
 from surveys.admin.editor.policy_choice import (
     GROUP_OF_ONE,
-    find_release,
-    imply_settings,
+    POLICY_ANSWERS,
+    PolicyAnswer,
     list_needs_for_rows,
     make_policy_field,
     show_policy,
 )
 from surveys.admin.editor.questions import QuestionsField, QuestionsWidget
 from surveys.admin.editor.stale import (
-    StaleSave,
     describe_conflict,
     describe_stale_save,
-    find_stale_save,
     normalize_field,
 )
 from surveys.authoring.editing import Edit, check_edit
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.spent_covers import list_spent_stock
-from surveys.authoring.versions import make_version
+from surveys.authoring.versions import list_changes, make_version
 from surveys.definition.fields import DEFINITION_FIELDS
 from surveys.definition.mechanisms import DESIGNS
-from surveys.definition.policies import TotalsOnly
 from surveys.errors import Refused
 from surveys.models import State, Survey
 from surveys.validators import list_time_zones
@@ -99,7 +96,7 @@ class SurveyForm(forms.ModelForm[Survey]):
         "person. Lower is more private. A question with more choices has higher odds.",
     )
     release = make_policy_field()
-    language = make_language_field()
+    language = forms.CharField(initial="en", widget=LanguageSelect)
     opens_at = TimeField(
         "Opens at",
         "A draft never opens by itself: open it, and it waits until this time. "
@@ -209,46 +206,50 @@ class SurveyForm(forms.ModelForm[Survey]):
         return link_questions(stored, self.cleaned_data["questions"])
 
     def clean(self) -> dict[str, Any]:
-        choice = self.cleaned_data.get("release")
-        self._apply_policy(choice)
+        if answer := POLICY_ANSWERS.get(self.cleaned_data.get("release", "")):
+            self._apply_policy(answer)
         # A field with a fault has no cleaned value, and what was typed in it must stay.
         faulty = {name: ["faulty"] for name in self.errors if name in self.fields}
         sent = self._normalize(self.cleaned_data) | faulty
+        # A text that only the browser has altered keeps its stored spacing and line breaks.
         for name, value in self.cleaned_data.items():
             if isinstance(value, str) and sent[name] == self.stored[name]:
                 self.cleaned_data[name] = getattr(self.instance, name)
-        version = self.instance.pk and self.data.get("version")
-        if version and (stale := find_stale_save(version, self.stored, sent)):
-            self._refuse(stale)
-        if choice and "release" in self.cleaned_data:
-            self.cleaned_data["release"] = find_release(choice)
+        if self.instance.pk and (version := self.data.get("version")):
+            self._refuse_if_stale(version, sent)
+        if answer and "release" in self.cleaned_data:
+            self.cleaned_data["release"] = answer.release
         super().clean()
         return self.cleaned_data
 
-    def _apply_policy(self, choice: str | None) -> None:
-        implied = imply_settings(choice)
-        for name, value in implied.items():  # Whatever a hidden input holds is ignored.
+    def _apply_policy(self, answer: PolicyAnswer) -> None:
+        for name, value in answer.implied.items():  # Whatever a hidden input holds is ignored.
             self.errors.pop(name, None)
             self.cleaned_data[name] = value
         if self.instance.state != State.DRAFT:  # Any change is refused as frozen.
             return
-        if "min_group" not in implied and self.cleaned_data.get("min_group") == 1:
+        if "min_group" not in answer.implied and self.cleaned_data.get("min_group") == 1:
             self.add_error("min_group", GROUP_OF_ONE)
-        if choice == TotalsOnly.name and self.instance.policy.keeps_rows:
+        if self.instance.policy.keeps_rows and not answer.policy.keeps_rows:
             for need in list_needs_for_rows(self.instance):
                 self.add_error("release", need)
 
-    def _refuse(self, stale: StaleSave) -> None:
-        labels, conflicts = (
-            [f"“{self[name].label}”" for name in names]
-            for names in (stale.changed, stale.conflicts)
-        )
+    def _refuse_if_stale(self, version: str, sent: Mapping[str, Any]) -> None:
+        """Refuse a save that would undo a colleague's, and lay what was typed over their work."""
+        changed = [n for n in list_changes(version, self.stored) if sent[n] != self.stored[n]]
+        if not changed:
+            return
+        typed = list_changes(version, sent)
+        if set(TIMES) & set(typed):  # A typed time means nothing without its zone.
+            typed.append("time_zone")
+        labels = {name: f"“{self[name].label}”" for name in changed}
+        conflicts = [name for name in changed if name in typed]
         self.add_error(None, describe_stale_save(self.instance, labels, conflicts))
-        zone = self.cleaned_data.get("time_zone") if "time_zone" in stale.typed else None
+        zone = self.cleaned_data.get("time_zone") if "time_zone" in typed else None
         stored = vars(self.instance) | self._format_times(zone or self.instance.time_zone)
         stored |= show_policy(self.instance)
-        self.refreshed = {name: stored[name] for name in self.fields if name not in stale.typed}
-        for name in stale.conflicts:
+        self.refreshed = {name: stored[name] for name in self.fields if name not in typed}
+        for name in conflicts:
             self.add_error(name, ValidationError(describe_conflict(self.instance, name)))
 
     def _normalize(self, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -262,6 +263,7 @@ class SurveyForm(forms.ModelForm[Survey]):
         }
 
     def _post_clean(self) -> None:
+        """Check the edit now, so that its faults appear in the form and saving it is quick."""
         super()._post_clean()  # type: ignore[misc]
         if self.instance.pk and not self.errors:
             try:

@@ -9,7 +9,9 @@ from django import forms
 from django.http import QueryDict
 
 from surveys.admin.editor.fields import list_other_languages
-from surveys.admin.editor.policy_choice import find_release, imply_settings, label_policy
+from surveys.admin.editor.policy_choice import (
+    POLICY_ANSWERS,
+)
 from surveys.authoring.importing.policy_conflicts import PolicyConflict, Visibility
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.answers import Bounds
@@ -184,7 +186,9 @@ class VisibilityForm(forms.Form):
         # An answer holds only for the conflict that it was given for.
         super().__init__(data, prefix=f"policy-{digest(conflict.messages)[:12]}")
         self.conflict = conflict
-        choices = [] if draft else [(p.name, label_policy(type(p))) for p in conflict.policies]
+        choices = (
+            [] if draft else [(p.name, POLICY_ANSWERS[p.name].label) for p in conflict.policies]
+        )
         if conflict.droppable:
             start = "Keep" if draft else "Perhaps: keep"
             keep = f"{start} “{conflict.policy.label}”, and leave these conditions out."
@@ -198,4 +202,4 @@ class VisibilityForm(forms.Form):
             return None
         if way == _DROP:
             return Visibility(drop_conditions=True)
-        return Visibility({"release": find_release(way).value, **imply_settings(way)})
+        return Visibility(POLICY_ANSWERS[way].fields)

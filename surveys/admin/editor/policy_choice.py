@@ -1,6 +1,7 @@
 """What owners can see, asked as one question in place of `release` and a smallest group of 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
@@ -18,32 +19,55 @@ from surveys.models import Survey
 
 QUESTION = "Could you recognise people from their background answers?"
 GROUP_OF_ONE = f"A group of 1 hides nobody. Enter 2 or more, or choose “{EveryRow.label}”."
-_ANSWERS = {
-    TotalsOnly: (
+
+
+@dataclass(frozen=True)
+class PolicyAnswer:
+    """One answer to `QUESTION`. It decides the `implied` settings too, so the editor hides them."""
+
+    policy: type[Policy]
+    answer: str
+    effect: str
+    release: str = Survey.Release.ROWS.value
+    implied: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        html = '<strong>{}: {}.</strong> <span class="tc-choice-help">{}</span>'
+        return format_html(html, self.answer, self.policy.label.lower(), self.effect)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The values that it gives to a survey's fields."""
+        return {"release": self.release, **self.implied}
+
+
+POLICY_ANSWERS = {
+    TotalsOnly.name: PolicyAnswer(
+        TotalsOnly,
         "Yes",
         "For staff or a class. Nothing is live: once you close, you get totals overall and by "
         "each background question, with a little random noise. The responses are then deleted, so "
         "there are no rows to export and no regression. Nobody can answer on paper or a shared "
         "device.",
+        release=Survey.Release.TABLES.value,
+        implied={"results": Survey.Results.AFTER_CLOSE},
     ),
-    CoarsenedRows: (
+    CoarsenedRows.name: PolicyAnswer(
+        CoarsenedRows,
         "A few, perhaps",
         "You can also export a row for each response, without its direct answers. In those rows, "
         "rare combinations of background answers are hidden, which can be many in a small survey. "
         "One direct question rules out paper and shared devices.",
     ),
-    EveryRow: (
+    EveryRow.name: PolicyAnswer(
+        EveryRow,
         "No",
         "For a panel or a sample of strangers. You get each response as it was sent, with "
         "nothing hidden. Chance still covers private answers.",
+        implied={"min_group": 1},
     ),
 }
-
-
-def label_policy(policy: type[Policy]) -> str:
-    answer, effect = _ANSWERS[policy]
-    label = '<strong>{}: {}.</strong> <span class="tc-choice-help">{}</span>'
-    return format_html(label, answer, policy.label.lower(), effect)
 
 
 def make_policy_field(
@@ -51,7 +75,7 @@ def make_policy_field(
 ) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=QUESTION,
-        choices=[(policy.name, label_policy(policy)) for policy in _ANSWERS],
+        choices=[(name, answer.label) for name, answer in POLICY_ANSWERS.items()],
         widget=widget,
         help_text="This decides what you can ever see. Respondents are told, and opening "
         "freezes it.",
@@ -59,25 +83,17 @@ def make_policy_field(
 
 
 def show_policy(survey: Survey) -> dict[str, Any]:
-    """The form's values. Out of sight, the usual smallest group waits for another choice."""
-    every_row = isinstance(survey.policy, EveryRow)
-    usual = Survey._meta.get_field("min_group").default
-    return {"release": survey.policy.name, "min_group": usual if every_row else survey.min_group}
+    """Return the form's values for the survey's policy.
 
-
-def imply_settings(choice: str | None) -> dict[str, Any]:
-    """The settings that this choice decides. The editor hides their inputs."""
-    if choice == TotalsOnly.name:
-        return {"results": Survey.Results.AFTER_CLOSE}
-    return {"min_group": 1} if choice == EveryRow.name else {}
-
-
-def find_release(choice: str) -> Survey.Release:
-    return Survey.Release.TABLES if choice == TotalsOnly.name else Survey.Release.ROWS
+    If the policy hides the smallest group, its input holds the default, ready for another choice.
+    """
+    hidden = "min_group" in POLICY_ANSWERS[survey.policy.name].implied
+    size = Survey._meta.get_field("min_group").default if hidden else survey.min_group
+    return {"release": survey.policy.name, "min_group": size}
 
 
 def describe_limits() -> dict[str, str]:
-    """What each choice that limits conditions allows, by its name."""
+    """Say which conditions are allowed, by the name of each policy that limits them."""
     return {
         policy.name: f"With “{policy.label}”, only {join_words(policy.conditional_kinds)} "
         f"questions can have a condition, and only on {join_words(policy.source_kinds)} answers. "
@@ -92,13 +108,12 @@ class PolicyForm(forms.Form):
     policy = make_policy_field(forms.RadioSelect)
 
     def save(self, draft: Survey, user: User) -> None:
-        choice = self.cleaned_data["policy"]
-        edit_survey(draft, user, {"release": find_release(choice), **imply_settings(choice)})
+        edit_survey(draft, user, POLICY_ANSWERS[self.cleaned_data["policy"]].fields)
         Survey.objects.filter(pk=draft.pk).update(policy_chosen=True)
 
 
 def list_needs_for_rows(draft: Survey) -> Iterator[str]:
-    """What stands in the way of group totals only, among things that the editor does not show."""
+    """Yield a fault for each thing that needs rows, and that the editor cannot itself remove."""
     needs = ["keeps a holdout"] if draft.holdout else []
     for number, item in enumerate(draft.plan, 1):
         if wanted := Spec.from_json(item).name_need_for_rows(draft.get_questions()):

@@ -1,27 +1,13 @@
-"""Refuse a save that would undo a colleague's, and lay what was typed over their version."""
+"""Compare a posted form with what a colleague has saved meanwhile, and say how they differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from surveys.authoring.importing.lines import write_lines
-from surveys.authoring.versions import list_changes
 from surveys.definition.questions import Question
 from surveys.models import Survey
-
-
-@dataclass(frozen=True)
-class StaleSave:
-    """The fields that were `changed` elsewhere since the form loaded, and those `typed` in it."""
-
-    changed: list[str]
-    typed: list[str]
-
-    @property
-    def conflicts(self) -> list[str]:
-        return [name for name in self.changed if name in self.typed]
 
 
 def normalize_field(name: str, value: Any) -> Any:
@@ -33,30 +19,19 @@ def normalize_field(name: str, value: Any) -> Any:
     return value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
 
 
-def find_stale_save(
-    version: str, stored: Mapping[str, Any], sent: Mapping[str, Any]
-) -> StaleSave | None:
-    changed = [name for name in list_changes(version, stored) if sent[name] != stored[name]]
-    if not changed:
-        return None
-    typed = list_changes(version, sent)
-    if {"opens_at", "closes_at"} & set(typed):  # A typed time means nothing without its zone.
-        typed.append("time_zone")
-    return StaleSave(changed, typed)
-
-
-def describe_stale_save(survey: Survey, labels: list[str], conflicts: list[str]) -> str:
+def describe_stale_save(survey: Survey, labels: Mapping[str, str], conflicts: list[str]) -> str:
+    """Name the fields that were changed elsewhere. The `conflicts` were typed in here as well."""
     edit = survey.audit_entries.filter(action="edited").first()
+    by = f", last by {edit.username}" if edit else ""
+    both = ", ".join(labels[name] for name in conflicts)
     holds = (
-        f"You changed {', '.join(conflicts)} too: the form holds your version, with theirs below "
+        f"You changed {both} too: the form holds your version, with theirs below "
         "it. Copy over what you want to keep, since saving again replaces theirs."
         if conflicts
         else "The form below holds those changes and yours. Check it, and save again."
     )
-    return (
-        f"This survey was changed after you loaded it{f', last by {edit.username}' if edit else ''}"
-        f": {', '.join(labels)}. {holds}"
-    )
+    changed = ", ".join(labels.values())
+    return f"This survey was changed after you loaded it{by}: {changed}. {holds}"
 
 
 def describe_conflict(survey: Survey, name: str) -> list[str]:

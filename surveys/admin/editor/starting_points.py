@@ -69,11 +69,5 @@ def start_page(request: HttpRequest) -> HttpResponse:
 
 
 def find_starting_point(request: HttpRequest) -> StartingPoint | None:
-    """The address holds the choice, so it outlasts Back and a reload."""
+    """Read the choice from the address, where it outlasts Back and a reload."""
     return STARTING_POINTS.get(request.GET.get("start", ""))
-
-
-def read_initial_values(request: HttpRequest) -> dict[str, Any]:
-    if not (start := find_starting_point(request)):
-        return {}
-    return start.settings | (start.example if "examples" in request.GET else {})

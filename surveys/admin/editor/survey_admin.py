@@ -18,7 +18,6 @@ from surveys.admin.editor.forms import SurveyForm
 from surveys.admin.editor.importing import import_survey_page
 from surveys.admin.editor.starting_points import (
     find_starting_point,
-    read_initial_values,
     start_page,
 )
 from surveys.admin.pages import describe_survey, get_home_url, get_user, redirect_home
@@ -33,6 +32,13 @@ from surveys.models import Role, State, Survey
 
 Fieldset = tuple[str | None, dict[str, list[str]]]
 _TEXTS = ("introduction", "consent", "contact", "closing_message")
+# Each of these buttons saves the form, and then leads to another page.
+_NEXT_PAGES = {
+    "_open": settings.SURVEY_MENU["checklist"],
+    "_preview": "survey:preview",
+    "_languages": "survey:languages",
+    "_import": "survey:import",
+}
 
 
 def _list_sections(survey: Survey | None) -> list[Fieldset]:
@@ -69,17 +75,16 @@ _DjangoAdmin: Any = admin.ModelAdmin  # It is untyped, like Unfold's class that 
 
 
 class WithoutTransaction(_DjangoAdmin):  # type: ignore[misc]
-    """Django would check and save a form in one transaction, for which submissions wait."""
+    """Checks and saves a form without Django's transaction, for which submissions would wait."""
 
     def changeform_view(self, request: HttpRequest, *args: Any) -> Any:
         while True:
             try:
                 return self._changeform_view(request, *args)
             except Overtaken:
-                continue  # Checked again, the form says what a colleague has changed.
-            # The fault arose after the form had been checked.
-            except (Refused, ValidationError) as error:
-                messages.error(request, " ".join(getattr(error, "messages", [str(error)])))
+                continue  # On the next round, the form says what a colleague has changed.
+            except (Refused, ValidationError) as error:  # It arose after the form was checked.
+                messages.error(request, " ".join(error.messages))
                 return redirect(request.path)
 
 
@@ -169,7 +174,7 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
         return super().changelist_view(request, {"title": "Surveys"})
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
-        """Saving puts the new slug into this page's address, so Back leads to the draft."""
+        # Saving puts the new slug into this page's address, so that Back leads to the draft.
         slug = request.GET.get("saved", "") if request.method == "GET" else ""
         if slug.isprintable() and (draft := self.get_queryset(request).filter(slug=slug).first()):
             return redirect("admin:surveys_survey_change", draft.pk)
@@ -177,7 +182,9 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
         return super().add_view(request, form_url, context)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return read_initial_values(request)
+        if not (start := find_starting_point(request)):
+            return {}
+        return start.settings | (start.example if "examples" in request.GET else {})
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -191,14 +198,9 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
             obj.pk = create_survey(get_user(request), form.cleaned_data).pk
 
     def response_change(self, request: HttpRequest, obj: Survey) -> HttpResponse:
-        if "_open" in request.POST:
-            return redirect(settings.SURVEY_MENU["checklist"], obj.pk)
-        if "_preview" in request.POST:
-            return redirect("survey:preview", obj.pk)
-        if "_languages" in request.POST:
-            return redirect("survey:languages", obj.pk)
-        if "_import" in request.POST:
-            return redirect("survey:import", obj.pk)
+        for button, page in _NEXT_PAGES.items():
+            if button in request.POST:
+                return redirect(page, obj.pk)
         messages.success(request, "Saved.")
         obj.refresh_from_db()
         if obj.state == State.DRAFT and count_unconfirmed(obj, get_user(request)):
@@ -215,7 +217,7 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
         delete_survey(obj, get_user(request))
 
     def response_delete(self, request: HttpRequest, *args: Any) -> HttpResponse:
-        """Django's message would leave the title in the session."""
+        """Confirm without the title, which Django's own message would leave in the session."""
         messages.success(request, "The survey is deleted.")
         return redirect("admin:surveys_survey_changelist")
 
@@ -223,6 +225,6 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
         raise Http404
 
     def log_addition(self, *args: Any) -> None:
-        """Django's own log would outlive a deleted survey. The audit trail does its job."""
+        """Log nothing. Django's log would outlive the survey, whose audit trail does this job."""
 
     log_change = log_deletions = log_addition
