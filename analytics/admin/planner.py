@@ -1,6 +1,5 @@
 """The planner, by itself and as a tab of a draft."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -10,7 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from analytics.planning.margin_chart import draw_margins
-from analytics.planning.method_forecasts import LONGEST_CHANCE, MethodChances, forecast_methods
+from analytics.planning.method_forecasts import (
+    CHANCE_FIELDS,
+    LONGEST_CHANCE,
+    USUAL_CHANCES,
+    find_chances,
+    forecast_methods,
+)
 from analytics.planning.planner import (
     SMALLEST_STEP,
     USUAL_AUDIENCE,
@@ -23,14 +28,13 @@ from analytics.planning.planner import (
 from analytics.planning.question_designs import (
     has_private_choices,
     hides_answers,
-    plan_design,
     uses_coins,
 )
 from analytics.planning.question_margins import count_question_margins
 from analytics.stats.planning import Asking
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.editing import edit_survey
-from surveys.definition.mechanisms import DIRECT, ITEM_LIST
+from surveys.definition.mechanisms import DIRECT, ItemList
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.models import Survey
 from surveys.models.survey import MAX_EXPECTED_RESPONSES
@@ -79,20 +83,17 @@ class PlannerForm(forms.Form):
 class ChancesForm(forms.Form):
     """Its fields stand further down the page, and are sent with the `PlannerForm`."""
 
-    forced_yes = forms.CharField(label="Forced response: chance of yes", max_length=LONGEST_CHANCE)
-    forced_no = forms.CharField(label="Forced response: chance of no", max_length=LONGEST_CHANCE)
-    crosswise_p = forms.CharField(label="Crosswise: unrelated yeses", max_length=LONGEST_CHANCE)
-    unrelated_p = forms.CharField(label="Unrelated: sensitive one asked", max_length=LONGEST_CHANCE)
-    unrelated_share = forms.CharField(label="Unrelated: its yeses", max_length=LONGEST_CHANCE)
-    items = forms.IntegerField(
-        label="List: other statements",
-        min_value=ITEM_LIST.fewest_items,
-        max_value=ITEM_LIST.most_items,
-    )
-
     def __init__(self, data: dict[str, Any]) -> None:
         # A closed part of the page must not stop the form from being sent.
         super().__init__(data, label_suffix="", use_required_attribute=False)
+        for name, chance in CHANCE_FIELDS.items():
+            label = chance.planner_label
+            self.fields[name] = forms.CharField(label=label, max_length=LONGEST_CHANCE)
+        self.fields["items"] = forms.IntegerField(
+            label="List: other statements",
+            min_value=ItemList.fewest_items,
+            max_value=ItemList.most_items,
+        )
         for field in self.fields.values():
             field.widget = forms.TextInput({"form": "assumptions"})
 
@@ -136,7 +137,7 @@ def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
     designs: dict[str, Asking] = dict(assumptions.designs)
     name = draft.design if hides_answers(draft) else DIRECT.name
     if own and not uses_coins(draft):  # The coins make no difference, so its first method leads.
-        name, design = own[0].mechanism.name, plan_design(own[0])
+        name, design = own[0].mechanism.name, own[0].mechanism
         designs = {name: design, DIRECT.name: DIRECT}
         forecasts = [
             forecast_design(assumptions, design, name, own[0].mechanism.noun),
@@ -170,18 +171,13 @@ def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
 def _compare_methods(
     request: HttpRequest, draft: Survey, assumptions: Assumptions
 ) -> dict[str, Any]:
-    form = ChancesForm(asdict(MethodChances.of(draft.get_questions())) | request.GET.dict())
+    form = ChancesForm(find_chances(draft.get_questions()) | request.GET.dict())
     methods = []
     if form.is_valid():
         try:
-            chances = MethodChances(**form.cleaned_data)
-            methods = forecast_methods(assumptions, chances, draft.get_design())
+            methods = forecast_methods(assumptions, form.cleaned_data, draft.get_design())
         except ValidationError as error:
             form.add_error(None, error)
-    changed = (
-        form.errors
-        or "methods" in request.GET
-        or MethodChances(**form.cleaned_data) != MethodChances()
-    )
+    changed = form.errors or "methods" in request.GET or form.cleaned_data != USUAL_CHANCES
     wanted = changed or draft.get_questions().with_methods
     return {"chances_form": form, "methods": methods, "methods_open": wanted}

@@ -1,7 +1,7 @@
 """What an owner needs before a survey opens: the planner, the checklist and the methods sheet."""
 
 import math
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.http import HttpResponse
@@ -12,8 +12,9 @@ from rest_framework.response import Response
 
 from analytics.planning.checklist import ChecklistItem, make_checklist
 from analytics.planning.method_forecasts import (
+    CHANCE_FIELDS,
     LONGEST_CHANCE,
-    MethodChances,
+    USUAL_CHANCES,
     MethodForecast,
     forecast_methods,
 )
@@ -22,7 +23,7 @@ from analytics.planning.planner import SMALLEST_STEP, Assumptions, Forecast, for
 from surveys.api.base import FileView, OwnerView, make_serializer
 from surveys.common.downloads import send_file
 from surveys.common.serializers import StrictSerializer
-from surveys.definition.mechanisms import ITEM_LIST
+from surveys.definition.mechanisms import ItemList
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.models.survey import MAX_EXPECTED_RESPONSES
 
@@ -35,11 +36,6 @@ class FractionField(serializers.FloatField):
         if math.isnan(value := super().to_internal_value(data)):
             self.fail("invalid")
         return value
-
-
-def _make_chance_field(meaning: str) -> serializers.CharField:
-    help_text = f"{meaning} A decimal or a fraction."
-    return serializers.CharField(max_length=LONGEST_CHANCE, required=False, help_text=help_text)
 
 
 class AssumptionsSerializer(StrictSerializer):
@@ -58,17 +54,22 @@ class AssumptionsSerializer(StrictSerializer):
         required=False,
         help_text="For a question with this many choices. The shares are then of one choice.",
     )
-    forced_yes = _make_chance_field("The chance of a forced yes.")
-    forced_no = _make_chance_field("The chance of a forced no.")
-    crosswise_p = _make_chance_field("The share of yes to crosswise's unrelated question.")
-    unrelated_p = _make_chance_field("The chance that the rule leads to the sensitive question.")
-    unrelated_share = _make_chance_field("The share of yes to the unrelated question.")
     items = serializers.IntegerField(
-        min_value=ITEM_LIST.fewest_items,
-        max_value=ITEM_LIST.most_items,
+        min_value=ItemList.fewest_items,
+        max_value=ItemList.most_items,
         required=False,
         help_text="The number of a list's harmless statements.",
     )
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            name: serializers.CharField(
+                max_length=LONGEST_CHANCE,
+                required=False,
+                help_text=f"{chance.about} A decimal or a fraction.",
+            )
+            for name, chance in CHANCE_FIELDS.items()
+        }
 
 
 class MethodsSerializer(StrictSerializer):
@@ -95,8 +96,7 @@ class PlannerView(OwnerView):
     def get(self, request: Request) -> Response:
         """The margin, size and power to expect from each design, method and direct question."""
         given = dict(self.read(AssumptionsSerializer))
-        names = [field.name for field in fields(MethodChances) if field.name in given]
-        chances = MethodChances(**{name: given.pop(name) for name in names})
+        chances = {name: given.pop(name, usual) for name, usual in USUAL_CHANCES.items()}
         designs = forecast_designs(assumptions := Assumptions(**given))
         return Response(asdict(Forecasts(designs, forecast_methods(assumptions, chances))))
 

@@ -15,12 +15,12 @@ from surveys.definition.mechanisms import (
     ListDesign,
     Mechanism,
 )
-from surveys.definition.mechanisms.field import METHODS
+from surveys.definition.mechanisms.field import MODELS
 
 SUMMARY = "Analyses already randomized answers in a data file, with no server or database."
-_DESIGN_NAMES = (*NAMED, *METHODS, "choices", "list")
+_DESIGN_NAMES = (*NAMED, *MODELS, "choices", "list")
 _TAKES = {
-    **{name: (*method.chances, *method.optional) for name, method in METHODS.items()},
+    **{name: (*model.chances, *model.optional) for name, model in MODELS.items()},
     "choices": ("choices", "forced"),
     "list": ("treated", "items"),
     **dict.fromkeys(NAMED, ("choices",)),
@@ -109,12 +109,7 @@ def _add_design_flags(parser: argparse.ArgumentParser) -> None:
     for flag, meaning in {
         "--forced-yes": "the chance of having to say yes",
         "--forced-no": "the chance of having to say no",
-        "--p": (
-            "warner, unrelated: the chance of being asked the sensitive question as it stands; "
-            "crosswise (yes is 'both or neither'), triangular (yes is 'at least one'): the "
-            "unrelated question's share; cheater-detection: the chance of a forced yes; "
-            "lie-detector: the chance that those without the trait say no"
-        ),
+        "--p": "; ".join(f"{name}: {m.about_p}" for name, m in MODELS.items() if m.about_p),
         "--unrelated-share": "estimated if it is not given and p takes two values",
     }.items():
         add(flag, type=_read_chance_or_column, metavar="F|COL", help=meaning)

@@ -11,21 +11,20 @@ from django.core.exceptions import ValidationError
 from surveys.authoring.editing import inherit_definition, save_for_team
 from surveys.authoring.plans import resolve_spec
 from surveys.definition.answer_types import YesNo
-from surveys.definition.mechanisms import DESIGNS, DIRECT, NAMED, OWN_METHODS, MethodSettings
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.covers import STOCK_QUESTIONS
+from surveys.definition.mechanisms import DESIGNS, DIRECT, METHOD_FORMS, NAMED
+from surveys.definition.mechanisms.own_method import MethodSettings
+from surveys.definition.mechanisms.registry import read_settings
 from surveys.definition.questions import PRIVATE, Question
 from surveys.errors import Refused
 from surveys.models import State, Survey
 from surveys.translations.following import follow_changes
 
 SAME = "same"
-_EXTENDED = "extended-"
-_WHEEL = MethodSettings("forced", yes="1/6", no="1/12")
 # By name, what a copy can ask with.
 COPIES = {
     **{name: design.noun for name, design in NAMED.items()},
-    **{name: method.noun for name, method in OWN_METHODS.items()},
-    f"{_EXTENDED}crosswise": "the extended crosswise method",
+    **{name: method.name_exactly() for name, method in METHOD_FORMS.items()},
     SAME: "no changes, to edit yourself",
 }
 
@@ -83,12 +82,15 @@ def _ask_with(question: Question, name: str, methods: Iterator[MethodSettings | 
 
 def _list_methods(survey: Survey, name: str) -> Iterator[MethodSettings | None]:
     """Yield a method for each question in turn. No two rest on the same person's birthday."""
-    if name in NAMED or name == _WHEEL.name:
-        yield from repeat(None if name in NAMED else _WHEEL)
-    method = name.removeprefix(_EXTENDED)
+    if name in NAMED:
+        yield from repeat(None)
+    method = METHOD_FORMS[name]
+    if not method.takes_texts:
+        usual = {chance.name: chance.usual for chance in method.takes_chances}
+        yield from repeat(read_settings({"name": method.name, **usual}))
     for stock in STOCK_QUESTIONS if survey.language.split("-")[0] == "en" else ():
-        settings = MethodSettings.from_json({"name": method, **stock.methods[method]})
-        yield replace(settings, opposite="") if method == name else settings
+        if name in stock.methods:
+            yield read_settings({"name": method.name, **stock.methods[name]})
     raise Refused(
         "not_ready",
         f"Twocoin has {len(STOCK_QUESTIONS)} unrelated questions, in English, and this survey "

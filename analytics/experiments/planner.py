@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 
-from analytics.planning.method_forecasts import MethodChances, list_candidates
+from analytics.planning.method_forecasts import USUAL_CHANCES, make_methods
 from analytics.stats.arm_sizes import (
     AssumedArm,
     find_best_split,
@@ -13,19 +13,14 @@ from analytics.stats.arm_sizes import (
     find_total,
     find_widest_margin,
 )
-from analytics.stats.planning import Asking, PlannedList
-from surveys.definition.mechanisms import ITEM_LIST, NAMED, OWN_METHODS, TWO_COIN, Design, OwnMethod
+from analytics.stats.planning import Asking
+from surveys.definition.mechanisms import NAMED, Design
 from surveys.models.experiment import MAX_ARMS, MIN_ARMS
 
 USUAL_POWER = 0.8
 # What an arm can be planned with before it exists. A method has the planner's usual chances.
-USUAL_DESIGNS: dict[str, Asking] = {
-    **NAMED,
-    **{
-        each.name: each.design
-        for each in list_candidates(0.5, MethodChances(), TWO_COIN)
-        if each.name in (*OWN_METHODS, ITEM_LIST.name)
-    },
+USUAL_DESIGNS: dict[str, Asking] = NAMED | {
+    name: design for name, design in make_methods(USUAL_CHANCES).items() if name == design.name
 }
 
 
@@ -69,7 +64,7 @@ def forecast_experiment(
         raise ValidationError("Give each arm a design and a share, and all or none a weight.")
     if power < 0.5:
         raise ValidationError("The power must be at least 50%.")
-    if choices > 2 and any(isinstance(each, OwnMethod | PlannedList) for each in designs):
+    if choices > 2 and any(each.most_choices == 2 for each in designs):
         raise ValidationError("Only coins and direct questions can have more than two choices.")
     rounded = [round(share, 3) for share in shares]
     if len(set(rounded)) == 1:

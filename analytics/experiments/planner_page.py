@@ -13,8 +13,7 @@ from analytics.admin.planner import PercentField
 from analytics.experiments.building import WantedArm, change_experiment
 from analytics.experiments.building_pages import ArmRowsForm
 from analytics.experiments.planner import USUAL_DESIGNS, USUAL_POWER, forecast_experiment
-from analytics.planning.question_designs import plan_design
-from analytics.stats.planning import Asking, PlannedList
+from analytics.stats.planning import Asking
 from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
@@ -53,15 +52,17 @@ class ArmAssumptionsForm(ArmRowsForm):
         if arms and all(expected):
             start["respondents"] = min(sum(expected), MAX_EXPECTED_RESPONSES)
         self.designs = dict(USUAL_DESIGNS)
-        usual = {_describe(design): name for name, design in USUAL_DESIGNS.items()}
+        usual = {capfirst(design.full_noun): name for name, design in USUAL_DESIGNS.items()}
         for letter, design in zip(LETTERS, designs, strict=False):
-            name = usual.get(_describe(design), _describe(design))
+            name = usual.get(capfirst(design.full_noun), capfirst(design.full_noun))
             self.designs[name] = design
             lower = design == DIRECT or (DIRECT not in designs and letter != LETTERS[0])
             start |= {f"design_{letter}": name, f"share_{letter}": 20 if lower else 30}
         super().__init__(start | query, initial=start, label_suffix="")
         self.letters = LETTERS[: len(designs)] if arms else LETTERS
-        names = {"": "No arm"} | {name: _describe(each) for name, each in self.designs.items()}
+        names = {"": "No arm"} | {
+            name: capfirst(each.full_noun) for name, each in self.designs.items()
+        }
         for letter in self.letters:
             self.fields[f"design_{letter}"] = forms.ChoiceField(
                 label=f"Arm {letter}", choices=names, required=False, disabled=bool(arms)
@@ -77,18 +78,12 @@ class ArmAssumptionsForm(ArmRowsForm):
         return self.cleaned_data
 
 
-def _describe(design: Asking) -> str:
-    if isinstance(design, PlannedList):
-        return f"A list with {design.items} other items"
-    return str(capfirst(design.full_noun))
-
-
 def _find_design(survey: Survey) -> Asking:
     """Take the design of the first hidden answer.
 
     If there is none, an arm counts as direct, and any other draft as having its coins.
     """
-    hidden = (plan_design(question) for question in survey.get_questions() if question.hides_answer)
+    hidden = (question.mechanism for question in survey.get_questions() if question.hides_answer)
     return next(hidden, DIRECT if survey.experiment_slug else survey.get_design())
 
 

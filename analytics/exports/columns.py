@@ -13,7 +13,7 @@ from surveys.definition.answer_types import (
     Scale,
     WholeNumber,
 )
-from surveys.definition.mechanisms import OwnMethod, format_fraction
+from surveys.definition.mechanisms import format_fraction
 from surveys.definition.questions import Question
 
 # `key` is a column's name, which differs from its `question` only for ticks.
@@ -21,7 +21,6 @@ CODEBOOK_HEADER = [
     *("key", "text", "kind", "required", "value", "meaning"),
     *("question", "type", "favourable", "forced_yes", "forced_no", "point", "method"),
 ]
-_FLAGS = {"yes": "--forced-yes", "no": "--forced-no", "p": "--p", "share": "--unrelated-share"}
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ class RowColumn:
         if isinstance(numbers := question.answer_type, WholeNumber):
             return [(f"from {numbers.min} to {numbers.max}", "The number itself")]
         after = ", after randomization" if question.private else ""
-        if question.rests_on_a_secret:
+        if question.mechanism.rests_on_a_secret:
             after = f", under {design.full_noun}"
         values = question.answer_type.values
         if question.is_list:
@@ -143,14 +142,8 @@ class RowColumn:
         question = self.question
         if question.forms_groups or isinstance(question.answer_type, WholeNumber):
             return []
-        flags = ["--answer", self.name, "--design", question.design.name]
-        if isinstance(method := question.mechanism, OwnMethod):
-            for name, chance in method.given_chances.items():
-                flags += [_FLAGS[name], str(chance)]
-        if question.is_list:
-            flags += ["--treated", question.half_name, "--items", str(len(question.items))]
-        elif question.has_halves:
-            flags += ["--opposite", question.half_name]
+        flags = ["--answer", self.name, "--design", question.mechanism.name]
+        flags += question.mechanism.list_flags(question.half_name)
         if isinstance(question.answer_type, OneChoice):
             csv.writer(choices := io.StringIO(), lineterminator="").writerow(question.choices)
             flags.append(f"--choices={choices.getvalue()}")
@@ -196,9 +189,7 @@ def list_columns(questions: Sequence[Question]) -> list[RowColumn]:
         names = question.answer_type.name_columns(question.key)
         columns += [RowColumn(name, question, choice) for name, choice in names.items()]
         if question.has_halves:
-            saw = [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
-            if method := question.method:
-                saw = [f"Saw “{text}”" for text in (method.unrelated, method.opposite)]
+            saw = question.mechanism.half_meanings
             columns.append(MarkColumn(question.half_name, question, None, "half", saw))
     for question in (question for question in questions if question.condition):
         meanings = ["Was not asked", f"Was asked, since {question.asked_if}"]

@@ -38,11 +38,11 @@ from surveys.authoring.spent_covers import warn_of_spent_covers
 from surveys.ballot_box.fieldwork import check_can_go_into_field
 from surveys.common.links import warn_of_link
 from surveys.definition.mechanisms import format_epsilon
-from surveys.definition.methods.rules import warn_of_unthrowable
 from surveys.definition.policies import MAX_UNLINKABLE_QUESTIONS
 from surveys.errors import Refused
 from surveys.experiments.checks import check_experiment, warn_of_false_cover
 from surveys.models import State, Survey
+from surveys.paper.printing import warn_of_unthrowable
 from surveys.respond.completion import list_placeholders, make_panel_link, warn_of_placeholders
 
 # Past this, one person's answers together can shift the odds by about 150 to 1.
@@ -348,7 +348,7 @@ def _check_panel(survey: Survey) -> Iterator[ChecklistItem]:
 
 
 def _check_ways_of_answering(survey: Survey) -> Iterator[ChecklistItem]:
-    if warning := warn_of_unthrowable(survey.get_questions()):
+    if warning := warn_of_unthrowable(survey):
         yield ChecklistItem("own coins", warning, True)
     yield ChecklistItem("paper or offline", _describe_fieldwork(survey, on_paper=not warning))
 

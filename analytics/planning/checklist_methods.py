@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from analytics.planning.meanings import name_questions
 from analytics.planning.planner import LARGE_MARGIN, USUAL_AUDIENCE
-from analytics.planning.question_designs import plan_design, state_odds
 from analytics.planning.question_margins import list_question_margins
 from analytics.presentation.wording import format_points
 from analytics.stats.planning import (
     Asking,
-    PlannedList,
     find_sample_size,
     find_widest_margin,
     find_widest_share,
@@ -27,7 +25,7 @@ def check_methods(survey: Survey, audience: int | None) -> Iterator[tuple[str, b
     numbers = {question.key: number for number, question in enumerate(survey.get_questions(), 1)}
     alike: dict[Asking, list[Question]] = {}
     for question in own:
-        alike.setdefault(plan_design(question), []).append(question)
+        alike.setdefault(question.mechanism, []).append(question)
     n, lines = audience or USUAL_AUDIENCE, []
     for design, questions in alike.items():
         needed = find_sample_size(find_widest_share(design), _GOOD_MARGIN, design)
@@ -35,7 +33,7 @@ def check_methods(survey: Survey, audience: int | None) -> Iterator[tuple[str, b
             f"With {questions[0].mechanism.noun} in "
             f"{name_questions([numbers[each.key] for each in questions])}, expect a margin of up "
             f"to {format_points(find_widest_margin(n, design))} from {n:,} answers, and ±5 from "
-            f"{needed:,}. {_state_cover(design)}"
+            f"{needed:,}. {design.state_cover()}"
         )
     if survey.get_questions().rests_on_covers:
         lines.append(
@@ -44,16 +42,6 @@ def check_methods(survey: Survey, audience: int | None) -> Iterator[tuple[str, b
         )
     wide = any(find_widest_margin(n, design) > LARGE_MARGIN for design in alike)
     yield "\n".join(lines), bool(audience) and wide
-
-
-def _state_cover(design: Asking) -> str:
-    if isinstance(design, PlannedList):
-        return (
-            "A list has no bound on what it reveals: about 1 in "
-            f"{1 / design.uncovered:.0f} of those who see the sensitive statement may answer "
-            "“all” or “none”, which gives their answer away."
-        )
-    return state_odds(design)
 
 
 def check_conditions(survey: Survey, audience: int | None) -> Iterator[tuple[str, bool]]:

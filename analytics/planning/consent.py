@@ -8,18 +8,21 @@ from analytics.planning.question_designs import (
     has_private_choices,
     uses_coins,
 )
+from surveys.definition.mechanisms import OWN_METHODS, ItemList
 from surveys.models import Survey
 
+_GUIDES = (*(method.guide for method in OWN_METHODS.values()), ItemList.guide)
 # Every version of the paragraph has some of these words.
 _MARKS = ("chance may replace it", "whoever runs the server can read it", "you never enter")
 
 
 def write_consent_paragraph(survey: Survey) -> str:
+    own = Counter(question.mechanism.guide for question in survey.get_questions().with_methods)
     context = {
         "survey": survey,
         "coins": survey.get_design() if uses_coins(survey) else None,
         "private": len(survey.get_questions().with_coins),
-        "own": Counter(question.mechanism.name for question in survey.get_questions().with_methods),
+        "own": [(guide, own[guide]) for guide in _GUIDES if own[guide]],
         "has_choices": has_private_choices(survey),
         "direct": len(survey.get_questions().direct),
     }

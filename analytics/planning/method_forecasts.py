@@ -1,59 +1,38 @@
-"""Every method beside a direct question: its precision, its cover, and what is known against it.
+"""Every method beside a direct question: its precision, its cover, and what is known against it."""
 
-The studies behind these sentences are listed in docs/guides/study.md.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from analytics.planning.planner import Assumptions, Forecast, forecast_design
-from analytics.planning.question_designs import state_odds
 from analytics.presentation.wording import format_percent
-from analytics.stats.planning import Asking, PlannedList, find_break_even
-from analytics.stats.rates import to_rate
+from analytics.stats.planning import Asking, find_break_even
 from surveys.definition.mechanisms import (
     DIRECT,
-    ITEM_LIST,
+    METHOD_FORMS,
+    OWN_METHODS,
     TWO_COIN,
-    Design,
     DesignError,
-    MethodSettings,
+    ItemList,
+    OwnMethod,
     Throw,
-    make_method,
 )
+from surveys.definition.mechanisms.registry import read_settings
 from surveys.definition.questions import Question
 
 LONGEST_CHANCE = 30
 # The share of people who are supposed to ignore the instructions.
 _STRAYING = 0.1
-_ON_TRUST = "It needs trust in the page's script, or a real throw."
-_IF_UNKNOWN = "It holds only if nobody knows the person's unrelated"
-
-
-@dataclass(frozen=True)
-class MethodChances:
-    """What the methods are tried with. A chance is a decimal or a fraction, as in a question."""
-
-    forced_yes: str = "1/6"
-    forced_no: str = "1/12"
-    crosswise_p: str = "1/4"
-    unrelated_p: str = "2/3"
-    unrelated_share: str = "1/2"
-    items: int = 3
-
-    @classmethod
-    def of(cls, questions: Sequence[Question]) -> "MethodChances":
-        """Take each method's chances from the first question that uses it."""
-        given: dict[str, Any] = {}
-        for question in reversed(questions):
-            if method := question.method:
-                given |= {f"{method.name}_{name}": str(v) for name, v in method.to_json().items()}
-            elif question.is_list:
-                given["items"] = len(question.items)
-        return cls(**{name: given.get(name, usual) for name, usual in asdict(cls()).items()})
+# The planner's field for each chance of each method, such as `crosswise_p`.
+CHANCE_FIELDS = {
+    f"{name}_{chance.name}": chance
+    for name, method in OWN_METHODS.items()
+    for chance in method.takes_chances
+}
+# What the methods are tried with, unless the owner gives other chances or another list's length.
+USUAL_CHANCES = {name: chance.usual for name, chance in CHANCE_FIELDS.items()} | {"items": 3}
 
 
 @dataclass(frozen=True)
@@ -66,99 +45,47 @@ class MethodForecast(Forecast):
     against: str
 
 
-@dataclass(frozen=True)
-class Candidate:
-    name: str
-    label: str
-    design: Asking
-    cover: str
-    against: str
+def find_chances(questions: Sequence[Question]) -> dict[str, Any]:
+    """Take each method's chances from the first question that uses it."""
+    found: dict[str, Any] = dict(USUAL_CHANCES)
+    for question in reversed(questions):
+        if method := question.method:
+            found |= {f"{method.name}_{name}": str(each) for name, each in method.chances.items()}
+        elif question.is_list:
+            found["items"] = len(question.items)
+    return found
 
 
 def forecast_methods(
-    assumptions: Assumptions, chances: MethodChances, coins: Throw = TWO_COIN
+    assumptions: Assumptions, chances: Mapping[str, Any], coins: Throw = TWO_COIN
 ) -> list[MethodForecast]:
-    """Only coins can carry more than two choices, so then there is nothing to compare."""
-
-    def forecast(each: Candidate) -> MethodForecast:
-        plain = forecast_design(assumptions, each.design, each.name, each.label)
-        break_even = find_break_even(assumptions.share, plain.respondents, each.design)
-        return MethodForecast(
-            **asdict(plain), break_even=break_even, cover=each.cover, against=each.against
-        )
-
-    candidates = list_candidates(assumptions.share, chances, coins)
-    return [forecast(each) for each in candidates if assumptions.choices == 2]
+    """Forecast each method. Only coins can carry more than two choices, so then there is none."""
+    designs = {DIRECT.name: DIRECT, coins.name: coins, **make_methods(chances)}
+    if assumptions.choices > 2:
+        return []
+    return [_forecast(assumptions, name, design) for name, design in designs.items()]
 
 
-def list_candidates(share: float, chances: MethodChances, coins: Throw) -> list[Candidate]:
-    lying = "People may lie. If 1 in 10 of those who should say yes do not, "
-    return [
-        Candidate("direct", DIRECT.noun, DIRECT, "None.", lying + _misread(share, 0.9 * share)),
-        *_list_thrown(chances, coins),
-        *_list_crosswise(share, chances),
-        _make_unrelated(share, chances),
-        _make_list(chances.items),
-    ]
+def make_methods(chances: Mapping[str, Any]) -> dict[str, Asking]:
+    """Make each form of each method, and a list, from the planner's fields."""
+    made: dict[str, Asking] = {}
+    for form, method in METHOD_FORMS.items():
+        given = {each.name: chances[f"{method.name}_{each.name}"] for each in method.takes_chances}
+        texts = {text.name: "?" for text in method.takes_texts}
+        try:
+            made[form] = method.from_settings(read_settings({"name": method.name} | given | texts))
+        except DesignError as error:
+            raise ValidationError(f"{method.name.capitalize()} method: {error.cause}") from None
+    return made | {ItemList.name: ItemList(chances["items"])}
 
 
-def _list_thrown(chances: MethodChances, coins: Throw) -> Iterator[Candidate]:
-    against = (
-        "People can fear that a forced yes will be read as a confession. Some studies of forced "
-        "answers found lower shares than a direct question did."
+def _forecast(assumptions: Assumptions, name: str, design: Asking) -> MethodForecast:
+    label = design.name_exactly() if isinstance(design, OwnMethod) else design.noun
+    plain, share = forecast_design(assumptions, design, name, label), assumptions.share
+    read = format_percent(max(design.misread(share, _STRAYING), 0), 1)
+    return MethodForecast(
+        **asdict(plain),
+        break_even=find_break_even(share, plain.respondents, design),
+        cover=f"{design.state_cover()} {design.proviso}".strip(),
+        against=design.drawback.format(misreading=f"a true {100 * share:g}% reads as {read}"),
     )
-    yield Candidate(coins.name, coins.noun, coins, f"{state_odds(coins)} {_ON_TRUST}", against)
-    wheel = _make(MethodSettings("forced", yes=chances.forced_yes, no=chances.forced_no))
-    against = "The same as for coins. Chances that no coin or die can make rule out paper."
-    yield Candidate(wheel.name, wheel.noun, wheel, f"{state_odds(wheel)} {_ON_TRUST}", against)
-
-
-def _list_crosswise(share: float, chances: MethodChances) -> Iterator[Candidate]:
-    design = _make(MethodSettings("crosswise", p=chances.crosswise_p, unrelated="?"))
-    cover = f"{state_odds(design)} {_IF_UNKNOWN} answer."
-    against = (
-        "People who answer at random pull the result towards 50%, which gives false positives. "
-        f"If 1 in 10 do, {_misread(share, share + _STRAYING * (0.5 - share))}"
-    )
-    yield Candidate(design.name, design.noun, design, cover, against)
-    against = (
-        "The same as for crosswise. Its two halves test whether people favour one of the two "
-        "answers, but that test cannot detect random answers."
-    )
-    yield Candidate("extended-crosswise", "extended crosswise", design, cover, against)
-
-
-def _make_unrelated(share: float, chances: MethodChances) -> Candidate:
-    p, known = chances.unrelated_p, chances.unrelated_share
-    design = _make(MethodSettings("unrelated", p=p, share=known, rule="?", unrelated="?"))
-    read = ((1 - _STRAYING) * to_rate(share, design) - design.forced_yes) / design.truthful
-    against = (
-        "A no always looks safe, so some say no whichever question they get, and nothing shows "
-        f"it. If 1 in 10 do, {_misread(share, read)}"
-    )
-    cover = f"{state_odds(design)} {_IF_UNKNOWN} answers."
-    return Candidate(design.name, design.noun, design, cover, against)
-
-
-def _make_list(items: int) -> Candidate:
-    design = PlannedList(items)
-    cover = (
-        "No bound. “All” or “none” gives the answer away, for about 1 in "
-        f"{1 / design.uncovered:.0f} of those who see the statement."
-    )
-    against = (
-        "It needs a large sample, and a survey that gives every row. People may avoid “all” and "
-        "“none”, or count the other statements differently beside the sensitive one."
-    )
-    return Candidate(ITEM_LIST.name, ITEM_LIST.noun, design, cover, against)
-
-
-def _make(settings: MethodSettings) -> Design:
-    try:
-        return make_method(settings)
-    except DesignError as error:
-        raise ValidationError(f"{settings.name.capitalize()} method: {error.cause}") from None
-
-
-def _misread(share: float, read: float) -> str:
-    return f"a true {100 * share:g}% reads as {format_percent(max(read, 0), 1)}."

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 from analytics.disclosure.noise import find_sigma
-from analytics.stats.planning import Asking, PlannedList, find_margin, find_widest_margin
+from analytics.stats.planning import Asking, find_margin, find_widest_margin
 from surveys.definition.mechanisms import DIRECT, Design
-from surveys.definition.questions import Question
 from surveys.models import Survey
 
 
@@ -29,11 +28,6 @@ def list_private_designs(survey: Survey) -> list[SharedDesign]:
     return [SharedDesign(choices, designs[choices]) for choices in sorted(designs)]
 
 
-def plan_design(question: Question) -> Asking:
-    """The design from which a question's margins are worked out."""
-    return PlannedList(len(question.items)) if question.is_list else question.mechanism
-
-
 def has_private_choices(survey: Survey) -> bool:
     return any(question.choices for question in survey.get_questions().private)
 
@@ -51,13 +45,13 @@ def find_usual_design(survey: Survey) -> Design:
     """
     if uses_coins(survey):
         return survey.get_design()
-    return next((question.mechanism for question in survey.get_questions().private), DIRECT)
+    return next((question.design for question in survey.get_questions().private), DIRECT)
 
 
 def plan_usual_design(survey: Survey) -> Asking:
     """As `find_usual_design`, but a list counts as a method, since it has a margin too."""
     own = () if uses_coins(survey) else survey.get_questions().with_methods
-    return plan_design(own[0]) if own else find_usual_design(survey)
+    return own[0].mechanism if own else find_usual_design(survey)
 
 
 def hides_answers(survey: Survey) -> bool:
@@ -73,10 +67,6 @@ def find_usual_margin(survey: Survey, n: int) -> float:
 
 def has_epsilon(survey: Survey) -> bool:
     return uses_coins(survey) or bool(survey.get_questions().private)
-
-
-def state_odds(design: Design) -> str:
-    return f"One answer shifts the odds by at most {design.odds_ratio:g} to 1."
 
 
 def list_limits_of_epsilon(survey: Survey) -> list[str]:

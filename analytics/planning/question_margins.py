@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.planning.question_designs import find_direct_margin, plan_design
+from analytics.planning.question_designs import find_direct_margin
 from analytics.rehearsals.asking import Reach
 from analytics.rehearsals.scenario import Scenario
 from analytics.stats.planning import find_widest_margin
@@ -47,7 +47,7 @@ def count_question_margins(survey: Survey, n: int) -> dict[QuestionMargins, int]
 
 def _find_margins(survey: Survey, question: Question, everyone: int, asked: int) -> QuestionMargins:
     n = max(asked, 1)
-    widest = find_widest_margin(n, plan_design(question))
+    widest = find_widest_margin(n, question.mechanism)
     return QuestionMargins(
         sort=_name_sort(question),
         asked=asked if asked != everyone else None,

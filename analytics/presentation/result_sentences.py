@@ -68,10 +68,7 @@ def state_basis(result: QuestionResult, final: bool) -> str:
 
 def _name_arrival(result: QuestionResult) -> str:
     mechanism = result.method.mechanism if result.method else Design
-    after = "" if result.method and result.method.rests_on_a_secret else f" after {mechanism.cover}"
-    if result.method and result.method.extended:
-        after = ", once the answers of those with the opposite question are swapped"
-    return f"{find_words(result).chosen or mechanism.report_names[1]}{after}"
+    return f"{find_words(result).chosen or mechanism.report_names[1]}{mechanism.arrival}"
 
 
 def _state_best_estimate(result: QuestionResult, final: bool, counts: str) -> str:

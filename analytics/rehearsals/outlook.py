@@ -26,7 +26,7 @@ from analytics.rehearsals.scenario import (
     list_special_questions,
 )
 from analytics.rehearsals.scores import Place, forecast_problem, forecast_scores
-from analytics.stats.planning import PlannedList
+from surveys.definition.mechanisms import ItemList
 from surveys.definition.questions import DIRECT, PRIVATE, Question
 from surveys.models import Survey
 
@@ -112,6 +112,6 @@ def measure_precision(
 
 def _measure_list(share: float, sizes: list[float], items: int, tests: int) -> Precision:
     """`sizes` has a group's answers or everyone's, then those of any people outside it."""
-    low, high = expect_list_interval(share, sizes[0], design := PlannedList(items))
+    low, high = expect_list_interval(share, sizes[0], design := ItemList(items))
     gap = find_list_gap(share, sizes[0], sizes[1], design, tests) if len(sizes) > 1 else None
     return Precision((high - low) / 2, [low, high], gap)

@@ -14,12 +14,12 @@ from analytics.results.scores import list_scores
 from analytics.stats.comparisons.against_the_rest import compare_with_rest, find_noise_of_gap
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE, counts_as_evidence
 from analytics.stats.numerics.binomial import chance_of_at_most
-from analytics.stats.planning import PlannedList, find_error
+from analytics.stats.planning import find_error
 from analytics.stats.rates import Interval, clip, find_critical_value, mirror, to_rate
 from analytics.stats.shares.intervals import find_exact_interval
 from analytics.stats.shares.noisy_totals import find_noisy_interval
 from analytics.stats.yes_count import YesCount
-from surveys.definition.mechanisms import Design
+from surveys.definition.mechanisms import Design, ItemList
 from surveys.definition.outcomes import needs_yes
 from surveys.definition.questions import Question
 from surveys.models import Survey
@@ -133,7 +133,7 @@ def find_visible_gap(
     return gaps[place] if place < len(gaps) else None
 
 
-def expect_list_interval(share: float, n: float, design: PlannedList) -> Interval:
+def expect_list_interval(share: float, n: float, design: ItemList) -> Interval:
     """The mean of each end. The interval is centred on the estimate once that is clipped."""
     spread = NormalDist(share, find_error(share, n, design))
     margin = find_critical_value(0.95) * spread.stdev
@@ -142,7 +142,7 @@ def expect_list_interval(share: float, n: float, design: PlannedList) -> Interva
 
 
 def find_list_gap(
-    share: float, n: float, rest: float, design: PlannedList, tests: int
+    share: float, n: float, rest: float, design: ItemList, tests: int
 ) -> float | None:
     """As `find_visible_gap`, by the normal approximation."""
     error = math.hypot(find_error(share, n, design), find_error(share, rest, design))

@@ -19,7 +19,8 @@ from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.counting import RECEIVED
 from surveys.ballot_box.imports import IMPORTED
 from surveys.definition.answer_types import ALL_TYPES, TickAll, YesNo
-from surveys.definition.mechanisms import OWN_METHODS, Design
+from surveys.definition.mechanisms import METHOD_FORMS, Design
+from surveys.definition.mechanisms.registry import name_form
 from surveys.definition.questions import PRIVATE, Question
 from surveys.heartbeat import is_worker_behind
 from surveys.models import Survey
@@ -40,12 +41,7 @@ class MethodResult:
 
     @property
     def mechanism(self) -> type[Design]:
-        return OWN_METHODS[self.name]
-
-    @property
-    def rests_on_a_secret(self) -> bool:
-        """Whether its ε holds only while nobody knows a person's unrelated answers."""
-        return "unrelated" in OWN_METHODS[self.name].needs
+        return METHOD_FORMS[name_form(self.name, self.extended)]
 
 
 @dataclass(frozen=True)

@@ -5,29 +5,17 @@ Everything here is the normal approximation, and takes any design, `DIRECT` incl
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
 from statistics import NormalDist
 
 from analytics.stats.rates import find_critical_value, to_rate
-from surveys.definition.mechanisms import Design
+from surveys.definition.mechanisms import Design, ItemList
 
 # An interval with this margin runs from 0 to 100%, and none can be wider.
 WIDEST_MARGIN = 0.5
 
 
-@dataclass(frozen=True)
-class PlannedList:
-    """A list whose harmless `items` each apply to half of the people, independently."""
-
-    items: int
-
-    @property
-    def uncovered(self) -> float:
-        """The share of those with the longer list who answer “all” or “none”."""
-        return 0.5**self.items
-
-
-Asking = Design | PlannedList
+# Each of a list's harmless items is taken to apply to half of the people, independently.
+Asking = Design | ItemList
 
 
 def find_margin(
@@ -52,7 +40,7 @@ def find_error(share: float, n: float, design: Asking) -> float:
 
 def find_widest_share(design: Asking) -> float:
     """The true share with the widest margin. With unequal forced chances it is not 50%."""
-    if isinstance(design, PlannedList):
+    if isinstance(design, ItemList):
         return 0.5
     return min(max((0.5 - design.forced_yes) / design.truthful, 0), 1)
 
@@ -109,7 +97,7 @@ def _find_variance(share: float, design: Asking) -> float:
     """The variance that one answer brings to the estimate."""
     if not 0 <= share <= 1:
         raise ValueError(f"A share must be between 0 and 1, not {share:g}.")
-    if isinstance(design, PlannedList):  # Two means, each of half of the people, are subtracted.
+    if isinstance(design, ItemList):  # Two means, each of half of the people, are subtracted.
         return design.items + 2 * share * (1 - share)
     rate = to_rate(share, design)
     return rate * (1 - rate) / design.truthful**2

@@ -1,10 +1,17 @@
 // What protects a private yes/no question in place of coins: a method with its texts and chances, or a list.
 const questionMethods = {
-  // The inputs that each method takes, and the stock of unrelated questions.
+  // The methods with their inputs, and the stock of unrelated questions.
   get known() {
     return (this.parsed ??= JSON.parse(document.getElementById("methods").textContent));
   },
-  COVER: ["rule", "unrelated", "opposite", "p", "share"],
+
+  listInputs(name) {
+    return this.known.methods[name]?.inputs ?? [];
+  },
+
+  hasStock(name) {
+    return name in this.known.stock[0].methods;
+  },
 
   add(card) {
     questionCards.addPart(card, "method", card.querySelector(".tc-if-losing-coins"));
@@ -18,30 +25,28 @@ const questionMethods = {
     const { value: name } = questionCards.input(card, "method");
     card.dataset.method = card.dataset.kind === "private" && card.dataset.type === "yes_no" ? name : "";
     for (const part of panel.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(name);
-    for (const part of panel.querySelectorAll("[data-part]")) part.hidden = !this.known.inputs[name]?.includes(part.dataset.part);
+    for (const part of panel.querySelectorAll("[data-part]")) part.hidden = !this.listInputs(name).includes(part.dataset.part);
     card.stock = this.findStock(card);
     card.person = this.restsOnFact(card) ? this.findPerson(card) : undefined;
     panel.querySelector(".tc-own-cover").hidden = !this.restsOnFact(card) || Boolean(card.stock);
   },
 
   restsOnFact(card) {
-    return Boolean(this.known.inputs[card.dataset.method]?.includes("unrelated"));
+    return this.hasStock(card.dataset.method);
   },
-
-  getParts: (stock, name) => stock[name === "extended" ? "crosswise" : name],
 
   // The stock question whose texts and chances the card holds, unchanged.
   findStock(card) {
     if (!this.restsOnFact(card)) return undefined;
     const { method } = card.dataset;
-    const typed = this.known.inputs[method].map((part) => [part, questionCards.tidy(questionCards.input(card, part).value)]);
-    return this.known.stock.find((stock) => typed.every(([part, value]) => value === String(this.getParts(stock, method)[part])));
+    const typed = this.listInputs(method).map((part) => [part, questionCards.tidy(questionCards.input(card, part).value)]);
+    return this.known.stock.find((stock) => typed.every(([part, value]) => value === String(stock.methods[method][part])));
   },
 
   // The stock question that the card's text comes from, whatever its chances now are.
   findPerson(card) {
     const typed = questionCards.tidy(questionCards.input(card, "unrelated").value);
-    return this.known.stock.find(({ crosswise, unrelated }) => [crosswise.unrelated, unrelated.unrelated].includes(typed));
+    return this.known.stock.find(({ methods }) => Object.values(methods).some(({ unrelated }) => unrelated === typed));
   },
 
   // Why a stock question is not free for this card, if it is not.
@@ -63,19 +68,26 @@ const questionMethods = {
   // A new method starts from a free stock question, but never overwrites the owner's own wording.
   choose(card, menu, cards) {
     const { value: name } = questionCards.input(card, "method");
-    if (!this.known.inputs[name]?.includes("unrelated")) return;
+    if (!this.hasStock(name)) return;
     const { stock } = this.known;
     if (menu.matches(".tc-stock")) return this.fill(card, name, stock.find(({ person }) => person === menu.value));
     const held = this.findPerson(card);
     const free = [held, ...stock].find((each) => each && !this.findUse(each, card, cards));
     if (held || !questionCards.input(card, "unrelated").value.trim()) this.fill(card, name, free);
-    // Its chance was that of the other method's question.
-    else if (this.restsOnFact(card) && (name === "unrelated") !== (card.dataset.method === "unrelated")) questionCards.input(card, "p").value = "";
+    else if (this.restsOnFact(card)) this.forgetChances(card, card.dataset.method, name);
+  },
+
+  // A chance that the new method labels differently was that of another question.
+  forgetChances(card, ...names) {
+    const [before, after] = names.map((name) => this.known.methods[name].chances);
+    for (const part in after) {
+      if (part in before && before[part] !== after[part]) questionCards.input(card, part).value = "";
+    }
   },
 
   fill(card, name, stock) {
-    const parts = stock ? this.getParts(stock, name) : {};
-    for (const part of this.COVER) questionCards.input(card, part).value = (this.known.inputs[name].includes(part) && parts[part]) || "";
+    const parts = Object.values(this.known.stock[0].methods).flatMap(Object.keys);
+    for (const part of parts) questionCards.input(card, part).value = stock?.methods[name][part] ?? "";
   },
 
   // No two questions may share their cover, so a duplicate gets the next stock question, and no items.
@@ -84,14 +96,14 @@ const questionMethods = {
     const menu = this.add(to);
     menu.value = from.dataset.method;
     this.choose(to, menu, cards);
-    questionCards.copy(from, to, ["yes", "no"]);
+    if (!this.hasStock(menu.value)) questionCards.copy(from, to, Object.keys(this.known.methods[menu.value]?.chances ?? {}));
   },
 
   describe(card) {
     const name = questionCards.input(card, "method").selectedOptions[0].textContent.toLowerCase();
     const read = (part) => questionCards.input(card, part).value.trim() || "?";
     if (card.dataset.method === "list") return `${name} with ${questionCards.listLines(card, "items").length} other statements`;
-    if (card.dataset.method === "forced") return `${name}, yes ${read("yes")} and no ${read("no")}`;
+    if (!this.restsOnFact(card)) return `${name}, ${this.listInputs(card.dataset.method).map((part) => `${part} ${read(part)}`).join(" and ")}`;
     return `${name}, ${card.stock ? `on their ${card.stock.person}’s birthday` : `“${read("unrelated")}”`}`;
   },
 };

@@ -13,12 +13,11 @@ from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.ballot_box.fieldwork import check_can_go_into_field
 from surveys.ballot_box.imports import count_imported
 from surveys.common.links import draw_qr_code
-from surveys.definition.methods.rules import warn_of_unthrowable
 from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.paper.blank_sheets import download_blank_sheet
 from surveys.paper.importing import ImportReport, check_takes_imports, import_responses
-from surveys.paper.printing import name_equipment, write_paper_form
+from surveys.paper.printing import name_equipment, warn_of_unthrowable, write_paper_form
 from surveys.translations.choosing import list_languages
 
 
@@ -77,7 +76,7 @@ def _describe_ways_in(survey: Survey) -> dict[str, Any]:
         "qr_code": draw_qr_code(link),
         "secure": settings.BASE_URL.startswith("https:"),
         "languages": list_languages(survey),
-        "no_paper": warn_of_unthrowable(survey.get_questions()),
+        "no_paper": warn_of_unthrowable(survey),
         "equipment": name_equipment(survey),
         "has_halves": any(question.has_halves for question in survey.get_questions()),
         "has_swaps": any(question.mechanism.swaps_answers for question in survey.get_questions()),

@@ -144,7 +144,7 @@ def _describe_randomization(survey: Survey) -> dict[str, Any]:
 def _describe_design(question: Question) -> dict[str, Any]:
     """A method's wording and chances are registered with the question itself."""
     design, method = question.design, question.method
-    described: dict[str, Any] = {"method": design.name}
+    described: dict[str, Any] = {"method": question.mechanism.name}
     if question.has_halves:
         described["chance_of_each_half"] = 0.5
     if question.is_random:
@@ -160,7 +160,7 @@ def _describe_design(question: Question) -> dict[str, Any]:
         }
     described |= {"false_yes": design.forced_yes, "false_no": design.forced_no}
     described["epsilon"] = design.epsilon
-    if question.rests_on_a_secret:
+    if question.mechanism.rests_on_a_secret:
         described["epsilon_holds_if"] = "Nobody knows the person's unrelated answers."
     return described
 

@@ -14,8 +14,9 @@ from surveys.definition.analyses.schema import PlannedSerializer
 from surveys.definition.analyses.spec import MAX_PLANNED
 from surveys.definition.answer_types import ALL_TYPES, WholeNumber
 from surveys.definition.fields import DEFINITION_FIELDS
-from surveys.definition.mechanisms import ITEM_LIST, OWN_METHODS
+from surveys.definition.mechanisms import OWN_METHODS, ItemList
 from surveys.definition.mechanisms.plain import MAX_GROUPS
+from surveys.definition.mechanisms.registry import CHANCES, TEXTS
 from surveys.definition.pictures import MAX_ALT, MAX_PICTURES
 from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_QUESTIONS, MAX_TEXT
 from surveys.models import State, Survey
@@ -57,19 +58,18 @@ class ChanceField(serializers.CharField):
 
 class MethodSerializer(StrictSerializer):
     name = serializers.ChoiceField(tuple(OWN_METHODS))
-    yes = ChanceField('The chance of a forced yes: a number, or a fraction such as "1/6".')
-    no = ChanceField("The chance of a forced no.")
-    rule = serializers.CharField(
-        max_length=MAX_TEXT,
-        required=False,
-        help_text="A yes to it leads to the sensitive question.",
-    )
-    unrelated = serializers.CharField(max_length=MAX_TEXT, required=False)
-    opposite = serializers.CharField(
-        max_length=MAX_TEXT, required=False, help_text="What a random half gets as `unrelated`."
-    )
-    p = ChanceField("The chance of a yes to `rule`, or for crosswise to `unrelated`.")
-    share = ChanceField("With a `rule`, the chance of a yes to `unrelated`.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        every = [chance for method in OWN_METHODS.values() for chance in method.takes_chances]
+        for name in CHANCES:
+            meanings = " Or: ".join(chance.about for chance in every if chance.name == name)
+            fields[name] = ChanceField(f'{meanings} A number, or a fraction such as "1/6".')
+        for name, text in TEXTS.items():
+            fields[name] = serializers.CharField(
+                max_length=MAX_TEXT, required=False, help_text=f"{text.about.capitalize()}."
+            )
+        return fields
 
 
 class ImageField(serializers.CharField):
@@ -198,7 +198,7 @@ class QuestionSerializer(StrictSerializer):
     )
     items = BoundedListField(
         child=serializers.CharField(max_length=questions.MAX_TEXT),
-        max_length=ITEM_LIST.most_items,
+        max_length=ItemList.most_items,
         required=False,
         help_text="A list's harmless statements. Its `text` is the sensitive one.",
     )

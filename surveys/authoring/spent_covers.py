@@ -8,8 +8,8 @@ from dataclasses import replace
 from hashlib import sha256
 
 from surveys.common.lists import join_first
-from surveys.definition.methods.covers import name_cover
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS, StockQuestion
+from surveys.definition.covers import STOCK_QUESTIONS, StockQuestion, name_cover
+from surveys.definition.mechanisms.registry import find_form
 from surveys.definition.questions import Question
 from surveys.errors import Refused
 from surveys.experiments.arms import list_joined_surveys
@@ -51,11 +51,11 @@ def renew_stock_questions(draft: Survey) -> dict[str, Question]:
     for question in draft.get_questions():
         if not ((method := question.method) and question.key in spent):
             continue
-        own = method.texts.items()
-        from_stock = any(own <= each.methods[method.name].items() for each in STOCK_QUESTIONS)
+        form, own = find_form(method), method.texts.items()
+        from_stock = any(own <= each.methods.get(form, {}).items() for each in STOCK_QUESTIONS)
         if from_stock and (stock := next(fresh, None)):
-            texts = {name: stock.methods[method.name][name] for name in method.texts}
-            renewed[question.key] = replace(question, method=replace(method, **texts))
+            texts = {name: str(stock.methods[form][name]) for name in method.texts}
+            renewed[question.key] = replace(question, method=replace(method, texts=texts))
     return renewed
 
 

@@ -13,13 +13,9 @@ from surveys.definition.answer_types import NOT_APPLICABLE, TYPES, OneChoice, Sc
 from surveys.definition.answer_types.cells import fold_label
 from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES, BallotLayout
 from surveys.definition.conditions.rules import find_condition_faults
-from surveys.definition.mechanisms import Throw
-from surveys.definition.methods.covers import find_asked_cover, find_repeated_cover
-from surveys.definition.methods.rules import (
-    find_list_faults,
-    find_method_faults,
-    find_weight_faults,
-)
+from surveys.definition.covers import find_asked_cover, find_repeated_cover
+from surveys.definition.mechanisms import DesignError, ItemList, Throw
+from surveys.definition.mechanisms.registry import make_method
 from surveys.definition.picture_rules import find_picture_faults, redraw_pictures
 from surveys.definition.questions import (
     KEY_PATTERN,
@@ -29,6 +25,7 @@ from surveys.definition.questions import (
     MAX_QUESTIONS,
     MAX_SECTION,
     MAX_TEXT,
+    MAX_WEIGHT,
     Question,
 )
 
@@ -90,8 +87,8 @@ def find_faults(question: Question, earlier: Sequence[Question]) -> Iterable[str
     if faults := list(_find_mechanism_faults(question)):
         yield from faults
         return
-    yield from find_list_faults(question)
-    yield from find_weight_faults(question)
+    yield from _find_list_faults(question)
+    yield from _find_weight_faults(question)
     yield from find_picture_faults(question)
     yield from find_repeated_cover(question, earlier)
     yield from find_asked_cover(question, earlier)
@@ -119,8 +116,34 @@ def _find_mechanism_faults(question: Question) -> Iterable[str]:
     """A question with one of these faults has no mechanism."""
     if question.kind not in KINDS:
         yield f"the kind must be {join_words(KINDS, 'or')}, not {question.kind[:40]!r}."
-    else:
-        yield from find_method_faults(question)
+    elif question.method and not (question.private and question.type == YesNo.name):
+        yield "only a private yes/no question can have a method."
+    elif question.method:
+        try:
+            make_method(question.method)
+        except DesignError as error:
+            yield error.cause
+
+
+def _find_list_faults(question: Question) -> Iterable[str]:
+    fewest, most, items = ItemList.fewest_items, ItemList.most_items, question.items
+    if not question.is_list:
+        if items:
+            yield f"only a list has items, and this is a {question.kind} question."
+    elif not fewest <= len(items) <= most:
+        yield f"a list needs {fewest} to {most} items beside its own statement, not {len(items)}."
+    elif not all(items):
+        yield f"each item needs 1 to {MAX_TEXT:,} characters."
+
+
+def _find_weight_faults(question: Question) -> Iterable[str]:
+    weights = question.weights
+    if weights and not question.is_random:
+        yield f"only a random question has weights, and this is a {question.kind} one."
+    elif weights and len(weights) != len(question.choices):
+        yield f"it has {len(weights)} weights for {len(question.choices)} choices."
+    elif not all(0 < weight <= MAX_WEIGHT for weight in weights):
+        yield f"each weight must be above 0, and at most {MAX_WEIGHT:,}."
 
 
 def _find_text_faults(question: Question) -> Iterable[str]:

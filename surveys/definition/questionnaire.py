@@ -93,6 +93,11 @@ class Questionnaire(tuple[Question, ...]):
         return self._select(lambda question: question.is_public)
 
     @property
+    def unthrowable(self) -> tuple[Question, ...]:
+        """The questions whose wheel no real dice or coins can copy."""
+        return self._select(lambda question: not question.mechanism.works_on_paper)
+
+    @property
     def epsilon(self) -> float:
         return math.fsum(question.epsilon or 0 for question in self)
 
@@ -104,7 +109,7 @@ class Questionnaire(tuple[Question, ...]):
     @property
     def rests_on_secrets(self) -> bool:
         """Whether some ε holds only while nobody knows a person's unrelated answers."""
-        return any(question.rests_on_a_secret for question in self)
+        return any(question.mechanism.rests_on_a_secret for question in self)
 
     @property
     def draws_versions(self) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from surveys.definition import mechanisms
 from surveys.definition.answer_types import (
     ALL_TYPES,
     NOT_APPLICABLE,
@@ -20,26 +19,22 @@ from surveys.definition.answer_types import (
     YesNo,
 )
 from surveys.definition.conditions.clauses import ALWAYS, Condition
-from surveys.definition.mechanisms import TWO_COIN, Design, MethodSettings, Throw
+from surveys.definition.mechanisms import TWO_COIN, Design, ItemList, Throw, plain
+from surveys.definition.mechanisms.own_method import MethodSettings
+from surveys.definition.mechanisms.registry import make_method, read_settings
 from surveys.definition.pictures import Picture
 
 PRIVATE = Throw.kind
-DIRECT = mechanisms.DIRECT.kind
-BACKGROUND = mechanisms.BACKGROUND.kind
-LIST = mechanisms.ITEM_LIST.kind
-RANDOM = mechanisms.DRAWN.kind
-# A private question's mechanism is its method or its survey's coins. Each other kind has just one.
-_MECHANISMS = {
-    BACKGROUND: mechanisms.BACKGROUND,
-    DIRECT: mechanisms.DIRECT,
-    LIST: mechanisms.ITEM_LIST,
-    RANDOM: mechanisms.DRAWN,
-}
-KINDS = (PRIVATE, *_MECHANISMS)
+BACKGROUND = plain.Background.kind
+DIRECT = plain.Direct.kind
+LIST = ItemList.kind
+RANDOM = plain.Drawn.kind
+KINDS = (PRIVATE, BACKGROUND, DIRECT, LIST, RANDOM)
+_PLAIN = {BACKGROUND: plain.BACKGROUND, DIRECT: plain.DIRECT, RANDOM: plain.DRAWN}
 
 MAX_QUESTIONS = 200
 MAX_BACKGROUND = 12
-MAX_CHOICES = mechanisms.DIRECT.most_choices
+MAX_CHOICES = plain.Direct.most_choices
 MAX_PRIVATE_CHOICES = Throw.most_choices
 MAX_NUMBERS = WholeNumber.most_values
 MAX_TEXT = 1000
@@ -154,11 +149,6 @@ class Question:
         return tuple(self.method.texts.values()) if self.method else self.items
 
     @property
-    def rests_on_a_secret(self) -> bool:
-        """Whether it has an ε that holds only while nobody knows a person's unrelated answers."""
-        return self.private and bool(self.cover_texts)
-
-    @property
     def prompt(self) -> str:
         return unicodedata.normalize("NFC", f"{self.text}\n{self.help}".strip())
 
@@ -173,11 +163,11 @@ class Question:
         """1 if a higher share is better, −1 if it is worse, and 0 if nobody has said which."""
         return 1 if self.answer_type.favourable else {"yes": 1, "no": -1}.get(self.good, 0)
 
-    @property
-    def mechanism(self) -> Design:
-        if not self.private:
-            return _MECHANISMS[self.kind]
-        return mechanisms.make_method(self.method) if self.method else self.coins
+    @cached_property
+    def mechanism(self) -> Design | ItemList:
+        if self.private:
+            return make_method(self.method) if self.method else self.coins
+        return ItemList(len(self.items)) if self.is_list else _PLAIN[self.kind]
 
     @property
     def has_halves(self) -> bool:
@@ -208,13 +198,16 @@ class Question:
         return self.weights or (1,) * len(self.choices)
 
     def find_design(self, size: int) -> Design:
-        """The design of the yes/no question "did they give one of these `size` answers?"."""
+        """Find the design of the yes/no question "did they give one of these `size` answers?"."""
+        if isinstance(self.mechanism, ItemList):  # Chance never changes a list's count.
+            return plain.DIRECT
         return self.mechanism.spread_over(len(self.answer_type.values), size)
 
     @property
     def column_names(self) -> list[str]:
         """Its columns in exported rows."""
-        return [*self.answer_type.name_columns(self.key), *[self.half_name] * self.has_halves]
+        names = list(self.answer_type.name_columns(self.key))
+        return [*names, self.half_name] if self.has_halves else names
 
     @property
     def half_name(self) -> str:
@@ -269,7 +262,7 @@ class Question:
             score=_tidy(item.get("score", "")),
             within=item.get("within", ""),
             parents=tuple(_tidy(parent) for parent in item.get("parents", ())),
-            method=MethodSettings.from_json(item["method"]) if item.get("method") else None,
+            method=read_settings(item["method"]) if item.get("method") else None,
             items=tuple(_tidy(each) for each in item.get("items", ())),
             weights=tuple(item.get("weights", ())),
             show_if=Condition.from_json(item.get("show_if")),

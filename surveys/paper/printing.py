@@ -1,8 +1,8 @@
 """Writes the survey as a form to print, for people who throw real coins or a die."""
 
 from surveys.ballot_box.fieldwork import check_can_go_into_field
+from surveys.common.lists import join_first
 from surveys.definition.mechanisms import DIE, Throw, Wheel
-from surveys.definition.methods.rules import warn_of_unthrowable
 from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.respond.pages import render_paper_form
@@ -12,9 +12,20 @@ from surveys.translations.choosing import Language, list_languages
 def write_paper_form(survey: Survey, tag: str = "") -> str:
     """Without a `tag`, the form is in the survey's own language."""
     check_can_go_into_field(survey)
-    if warning := warn_of_unthrowable(survey.get_questions()):
+    if warning := warn_of_unthrowable(survey):
         raise Refused("no_hand_throw", warning)
     return render_paper_form(survey, _find_language(survey, tag or survey.language))
+
+
+def warn_of_unthrowable(survey: Survey) -> str:
+    if not (keys := [repr(question.key) for question in survey.get_questions().unthrowable]):
+        return ""
+    return (
+        f"No simple throw of real dice or coins gives the forced chances of {join_first(keys)}. "
+        "So this survey has no own-coins form and no paper form, and people need JavaScript to "
+        "answer it. Chances in sixths, eighths, twelfths or thirty-sixths, such as 1/6 and 1/12, "
+        "would allow both."
+    )
 
 
 def name_equipment(survey: Survey) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.formats import number_format
 
-from surveys.definition.mechanisms import Design, format_epsilon
+from surveys.definition.mechanisms import Design, Mechanism, format_epsilon
 from surveys.definition.questions import Question
 
 PRIOR_ODDS = 10 / 90
@@ -47,7 +47,7 @@ def show_epsilon(epsilon: float) -> str:
 class Guide:
     """One method, with the `cover` of whichever of its questions has the least. A list has none."""
 
-    mechanism: Design
+    mechanism: Mechanism
     cover: Cover | None
 
 
@@ -66,5 +66,5 @@ def list_guides(questions: Sequence[Question], by_hand: bool = False) -> list[Gu
 
 
 def _measure(question: Question) -> Cover | None:
-    choices = len(question.answer_type.values)
-    return measure_cover(question.mechanism, choices) if question.private else None
+    mechanism, choices = question.mechanism, len(question.answer_type.values)
+    return measure_cover(mechanism, choices) if isinstance(mechanism, Design) else None

@@ -74,7 +74,7 @@ def _arrange_blocks(fields: Sequence[Field], taught: set[str]) -> Iterator[FormB
 def _identify_rule(field: Field) -> Hashable:
     """Wheels with other chances have another picture, and another rule for real dice."""
     mechanism = field.question.mechanism
-    return mechanism if mechanism.thrown else type(mechanism)
+    return mechanism if mechanism.thrown else (mechanism.kind, mechanism.guide)
 
 
 def _identify_columns(field: Field) -> Hashable:

@@ -10,7 +10,6 @@ from django.utils.safestring import SafeString
 from surveys.common.dates import format_datetime
 from surveys.common.direction import is_page_rtl
 from surveys.common.markup import render_markdown
-from surveys.definition.methods.rules import list_unthrowable
 from surveys.definition.questions import Question
 from surveys.models import Survey
 from surveys.models.survey import MARKDOWN_FIELDS
@@ -154,7 +153,7 @@ def throws_coins(questions: Sequence[Question]) -> bool:
 
 def offers_own_coins(survey: Survey) -> bool:
     """The owner may want that form, but real dice or coins must be able to copy every wheel."""
-    return survey.own_coins and not list_unthrowable(survey.get_questions())
+    return survey.own_coins and not survey.get_questions().unthrowable
 
 
 def _describe(survey: Survey, questions: Sequence[Question]) -> dict[str, object]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from surveys.common.languages import BUILT_IN, name_in_itself
 from surveys.definition.fields import ADJUSTABLE_FIELDS
+from surveys.definition.mechanisms.registry import TEXTS
 from surveys.definition.pictures import MAX_ALT
 from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_SECTION, MAX_TEXT, Question
 from surveys.models import State, Survey
@@ -27,11 +28,6 @@ SURVEY_TEXTS = {
 QUESTION_TEXTS = ("section", "text", "help", "not_applicable")
 ANSWER_TEXTS = ("choices", "not_applicable")
 COVER_TEXTS = ("items", "method")
-_METHOD_TEXTS = {
-    "rule": "the question that decides which one is answered",
-    "unrelated": "the unrelated question",
-    "opposite": "the opposite of the unrelated question",
-}
 NAME = "name"
 MAX_NAME = 60
 
@@ -193,7 +189,7 @@ def _list_question_texts(
     for index, picture in enumerate(question.pictures):
         yield ["alts", index], picture.alt, f"{place}, what picture {index + 1} shows", MAX_ALT
     for name, text in question.method.texts.items() if question.method else ():
-        about = f"{place}, {_METHOD_TEXTS[name]}. Keep its dates and numbers, which set the chances"
+        about = f"{place}, {TEXTS[name].about}. Keep its dates and numbers, which set the chances"
         yield ["method", name], text, about, MAX_TEXT
 
 

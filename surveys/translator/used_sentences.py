@@ -12,7 +12,6 @@ from django.template.loader import render_to_string
 from surveys.ballot_box.fieldwork import can_go_into_field
 from surveys.common.lists import join_words
 from surveys.definition.conditions.gates import find_gates
-from surveys.definition.methods.rules import list_unthrowable
 from surveys.invitations.mail.letters import suggest_subject, write_body
 from surveys.models import Mailing, State, Survey
 from surveys.respond.field_page import render_field_page
@@ -76,6 +75,6 @@ def _render_everything(survey: Survey) -> Iterator[tuple[str, str]]:
     if throws_coins(survey.get_questions()):
         yield "checking the code", render_check(survey, State.OPEN, language=_MARKED).plain.decode()
     if can_go_into_field(survey):
-        if not list_unthrowable(survey.get_questions()):
+        if not survey.get_questions().unthrowable:
             yield "paper", render_paper_form(survey, _MARKED)
         yield "a shared device", render_field_page(survey, State.OPEN, _MARKED).plain.decode()

@@ -29,7 +29,7 @@ def _flatten(item):
         **{name: "\n".join(item.get(name, [])) for name in ("choices", "items")},
         **{name: json.dumps(item.get(name, {})) for name in ("show_if", "section_if")},
         **method,
-        "method": "extended" if "opposite" in method else name,
+        "method": "extended-crosswise" if "opposite" in method else name,
         "weights": " ".join(map(str, item.get("weights", []))),
     }
 

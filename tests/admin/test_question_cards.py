@@ -6,7 +6,7 @@ import pytest
 
 from surveys.authoring.editing import edit_survey, start_next_wave
 from surveys.authoring.importing.lines import read_lines
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.covers import STOCK_QUESTIONS
 from surveys.definition.question_rules import clean_questions
 from surveys.models import Survey
 from tests.admin.test_stale_saves import find_editor, read_form

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from surveys.definition.mechanisms import ITEM_LIST
+from surveys.definition.mechanisms import ItemList
 from tests.browser.methods import EXTENDED, LIST, UNRELATED
 from tests.languages.translated import download_rows, fill_rows, patch, read_translations, upload
 
@@ -46,14 +46,14 @@ def test_they_are_translated_by_sheet_and_follow_their_originals(api, client, ma
 
 
 def test_no_translation_of_the_interface_can_hide_what_a_list_shows(client, make_survey):
-    interface = {ITEM_LIST.protection: "Hakuna anayejua."}
+    interface = {ItemList.protection: "Hakuna anayejua."}
     survey = make_survey(
         questions=[LIST], min_group=1, translations={"sw": {"interface": interface}}
     )
 
     page = client.get(f"/s/{survey.slug}/?lang=sw").text
 
-    assert page.index("Hakuna anayejua.") < page.index(ITEM_LIST.protection)
+    assert page.index("Hakuna anayejua.") < page.index(ItemList.protection)
 
 
 def test_a_translation_that_would_change_the_design_is_refused(api, make_draft):

@@ -15,8 +15,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from analytics.planning.checklist import make_checklist
-from surveys.definition.mechanisms import MethodSettings, make_method
 from surveys.definition.mechanisms.hand_throws import find_hand_throw
+from surveys.definition.mechanisms.registry import make_method, read_settings
 from surveys.errors import Refused
 from surveys.paper.printing import name_equipment, write_paper_form
 from surveys.respond.assets import load_assets
@@ -43,7 +43,7 @@ def make_questions(vectors):
 @given(CHANCES, CHANCES)
 def test_the_scripts_dice_give_any_wheels_chances(yes, no):
     assume(yes and no and yes + no < 0.999)
-    wheel = make_method(MethodSettings("forced", str(yes), str(no)))
+    wheel = make_method(read_settings({"name": "forced", "yes": str(yes), "no": str(no)}))
     design = json.loads(wheel.for_script)
 
     assert max(design["sides"]) <= 256

@@ -38,7 +38,9 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
         "design": DESIGNS[report.design.name],
         "has_yes_no": any(not (share.choices or share.method) for share in report.questions),
         "with_methods": [share for share in report.questions if share.method],
-        "rests_on_secrets": any(q.method and q.method.rests_on_a_secret for q in report.questions),
+        "rests_on_secrets": any(
+            q.method and q.method.mechanism.rests_on_a_secret for q in report.questions
+        ),
         "has_choices": any(share.choices for share in report.questions),
         "shares": make_share_sections(report),
         "counts": make_table_sections(report),

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.http import QueryDict
 
-from surveys.authoring.importing.methods import EXTENDED, join_method_parts, read_weights
+from surveys.authoring.importing.methods import join_method_parts, read_weights
 from surveys.authoring.question_keys import rename_references
 from surveys.authoring.scales import is_answered, list_doubts, settle_doubts
 from surveys.definition.answer_types import TYPES, ItemCount, OneChoice, Scale, YesNo
-from surveys.definition.mechanisms import OWN_METHODS, Crosswise
+from surveys.definition.mechanisms import METHOD_FORMS
 from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, RANDOM
 
 # A question as it is stored, or as it was typed. A typed one also says what kind it `was` when
@@ -21,12 +21,6 @@ from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, RAND
 # could not be read. Other typed cards name it by its `id`, since it may have no key yet.
 Card = dict[str, Any]
 
-# For each entry in the menu of methods, the inputs that it takes. To owners, a list is one more
-# way to protect a private question.
-METHOD_INPUTS = {name: method.needs for name, method in OWN_METHODS.items()} | {
-    EXTENDED: (*Crosswise.needs, *Crosswise.may_have),
-    LIST: ("items",),
-}
 _NUMBER_LABELS = {
     "top": "count of favourable choices",
     "min": "lowest value",
@@ -154,11 +148,13 @@ def _read_card(inputs: _Inputs) -> Card:
     }
 
 
-def _read_method(inputs: _Inputs, name: str) -> Card:
-    parts = {part: inputs.read(part) for part in METHOD_INPUTS.get(name, ())}
-    card: Card = {"method": join_method_parts(name, parts), "menu": name}
-    if name == EXTENDED and not parts["opposite"]:
-        card["faults"] = ["write the opposite question, or choose plain crosswise."]
+def _read_method(inputs: _Inputs, form: str) -> Card:
+    if not (method := METHOD_FORMS.get(form)):
+        return {"method": {"name": form}}  # The rules for questions refuse it by name.
+    parts = {part: inputs.read(part) for part in method.list_settings()}
+    card: Card = {"method": join_method_parts(method.name, parts), "menu": form}
+    if method.is_extended() and not parts["opposite"]:
+        card["faults"] = [f"write the opposite question, or choose plain {method.name}."]
     return card
 
 

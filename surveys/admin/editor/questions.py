@@ -8,16 +8,17 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from surveys.admin.editor.cards import METHOD_INPUTS, Card, find_typing_faults, read_cards
+from surveys.admin.editor.cards import Card, find_typing_faults, read_cards
+from surveys.admin.editor.method_menu import describe_menu, describe_method
 from surveys.admin.editor.policy_choice import describe_limits
-from surveys.authoring.importing.methods import EXTENDED, write_weights
+from surveys.authoring.importing.methods import write_weights
 from surveys.authoring.question_keys import CONDITIONS, link_questions, rename_references
 from surveys.authoring.scales import USUAL_SCALES, list_doubts
 from surveys.definition.answer_types import TYPES, Scale
-from surveys.definition.mechanisms import ITEM_LIST, Throw
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS, StockQuestion
+from surveys.definition.covers import StockQuestion
+from surveys.definition.mechanisms import ItemList, Throw
 from surveys.definition.question_rules import find_faults
-from surveys.definition.questions import LIST, MAX_PRIVATE_CHOICES, MAX_QUESTIONS, PRIVATE, Question
+from surveys.definition.questions import MAX_PRIVATE_CHOICES, MAX_QUESTIONS, PRIVATE, Question
 
 
 class QuestionsWidget(forms.Widget):
@@ -59,14 +60,8 @@ class QuestionsWidget(forms.Widget):
                 for each in TYPES.values()
             ],
             "scales": USUAL_SCALES,
-            "methods": {
-                "inputs": METHOD_INPUTS,
-                "stock": [
-                    {"person": each.person, "spent": each in self.spent, **each.methods}
-                    for each in STOCK_QUESTIONS
-                ],
-            },
-            "item_list": ITEM_LIST,
+            "method_menu": describe_menu(self.spent),
+            "item_range": (ItemList.fewest_items, ItemList.most_items),
             "limits": describe_limits(),
             "most_questions": MAX_QUESTIONS,
             "most_private_choices": MAX_PRIVATE_CHOICES,
@@ -112,7 +107,7 @@ def _describe(card: Card, faults: list[str]) -> dict[str, Any]:
     return {
         "question": question,
         "kind": kind,
-        "method": card.get("menu") or _name_method(question),
+        **describe_method(question, card.get("menu", "")),
         "weights": card.get("typed_weights") or write_weights(question.weights),
         **{name: json.dumps(getattr(question, name).to_json()) for name in CONDITIONS},
         "parents": list(zip(question.choices, question.parents, strict=False)),
@@ -123,10 +118,3 @@ def _describe(card: Card, faults: list[str]) -> dict[str, Any]:
         "top": None if question.top == usual_top else question.top,
         "faults": faults,
     }
-
-
-def _name_method(question: Question) -> str:
-    """The entry that the menu of methods shows for this question."""
-    if not question.method:
-        return LIST if question.is_list else ""
-    return EXTENDED if question.method.opposite else question.method.name

@@ -19,7 +19,6 @@ from surveys.authoring.rewording import (
 )
 from surveys.authoring.spent_covers import warn_of_spent_covers
 from surveys.common.downloads import send_file
-from surveys.definition.methods.rules import list_unthrowable
 from surveys.errors import Refused
 from surveys.experiments.arms import list_arms
 from surveys.models import Role, State, Survey
@@ -39,7 +38,7 @@ _PAGES: dict[str, Callable[..., Document]] = {
 @survey_page()
 def preview(request: HttpRequest, survey: Survey) -> HttpResponse:
     render = _PAGES.get(request.GET.get("page", "survey"))
-    if render is None or (render is render_own_coins and list_unthrowable(survey.get_questions())):
+    if render is None or (render is render_own_coins and survey.get_questions().unthrowable):
         raise Http404("A survey has no such page.")
     language = choose_language(request, survey, request.GET.get("lang", survey.language))
     response = render(survey, State.OPEN, preview=True, language=language).serve(request)

@@ -11,31 +11,32 @@ from rest_framework import serializers
 
 from surveys.authoring.importing.labels import fold_to_words, fold_width
 from surveys.authoring.schema import MethodSerializer
+from surveys.common.lists import join_words
 from surveys.common.serializers import list_faults
 from surveys.common.spreadsheets import quote
-from surveys.definition.mechanisms import OWN_METHODS
-from surveys.definition.mechanisms.own_method import TEXTS, Chance
+from surveys.definition.mechanisms import METHOD_FORMS, OWN_METHODS
+from surveys.definition.mechanisms.own_method import OPPOSITE, GivenChance
+from surveys.definition.mechanisms.registry import CHANCES, TEXTS
 from surveys.definition.questions import LIST, Question
 
-CHANCES = ("yes", "no", "p", "share")
 # A column is named by its path in the JSON, since a bare "No" usually numbers the rows.
 METHOD_COLUMNS = {f"method.{name}": name for name in (*TEXTS, *CHANCES)}
-# The crosswise method with an `opposite` question, which people know as a method of its own.
-EXTENDED = "extended"
+# What a sheet can call each form of a method, a list, or the survey's coins.
 _NAMES = {
-    **{name: name for name in (*OWN_METHODS, LIST)},
-    **dict.fromkeys(("forced response", "wheel"), "forced"),
-    **dict.fromkeys((EXTENDED, "extended crosswise"), EXTENDED),
-    **dict.fromkeys(("list experiment", "item count"), LIST),
-    **dict.fromkeys(("", "coins", "none"), ""),
-    "unrelated question": "unrelated",
+    fold_to_words(name): form
+    for form, names in {
+        **{form: (form, *method.other_names) for form, method in METHOD_FORMS.items()},
+        LIST: (LIST, "list experiment", "item count"),
+        "": ("", "coins", "none"),
+    }.items()
+    for name in names
 }
 _RATIO = re.compile(r"([0-9]{1,9}) ?(?:[/⁄]|in|out of) ?([0-9]{1,9})")
 _DECIMAL = re.compile(r"([0-9]{0,9}[.,]?[0-9]{1,20}(?:e-[0-9]{1,2})?) ?(%?)")
 _THOUSANDS = re.compile("[1-9][0-9]*,[0-9]{3}")
 
 
-def read_chance(typed: str) -> Chance:
+def read_chance(typed: str) -> GivenChance:
     """Takes 1/4, 1 in 4, 0.25, 0,25 and 25%. Anything else stays as it is, and is refused later."""
     text = " ".join(fold_width(typed).casefold().split())
     if ratio := _RATIO.fullmatch(text):
@@ -48,7 +49,7 @@ def read_chance(typed: str) -> Chance:
 
 def join_method_parts(name: str, parts: Mapping[str, str]) -> dict[str, Any]:
     """A method's JSON, from the texts and chances that were typed under their names."""
-    return {"name": "crosswise" if name == EXTENDED else name} | {
+    return {"name": name} | {
         part: read_chance(typed) if part in CHANCES else typed
         for part, typed in parts.items()
         if typed
@@ -64,20 +65,20 @@ def read_method(given: Mapping[str, str], place: str) -> dict[str, Any]:
         return {"method": dict(whole) | join_method_parts(whole["name"], parts)}
     name = _NAMES.get(re.sub(" (model|method|design)$", "", fold_to_words(cell)))
     if name is None:
+        known = join_words([fold_to_words(form) for form in (*METHOD_FORMS, LIST)], "or")
         raise ValidationError(
-            f"{place}: the method must be forced, crosswise, extended crosswise, unrelated or "
-            f"list, not {quote(cell)}. Leave it empty for coins."
+            f"{place}: the method must be {known}, not {quote(cell)}. Leave it empty for coins."
         )
     if name in ("", LIST):
         if parts:
             raise ValidationError(
                 f"{place}: it gives “{min(parts)}”, so name the method that takes it: "
-                "forced, crosswise or unrelated."
+                f"{join_words(list(OWN_METHODS), 'or')}."
             )
         return {"kind": LIST} if name else {}
-    if name == EXTENDED and "opposite" not in parts:
-        raise ValidationError(f"{place}: extended crosswise needs its “opposite” question.")
-    return {"method": join_method_parts(name, parts)}
+    if METHOD_FORMS[name].is_extended() and OPPOSITE.name not in parts:
+        raise ValidationError(f"{place}: {fold_to_words(name)} needs its “opposite” question.")
+    return {"method": join_method_parts(METHOD_FORMS[name].name, parts)}
 
 
 def read_json_cell(cell: str, field: serializers.Field[Any, Any, Any, Any], place: str) -> Any:

@@ -34,24 +34,38 @@ class Mechanism(ABC):
     # The answer types that it can carry, and the most choices that they can have.
     types: ClassVar[tuple[str, ...]] = ("yes_no",)
     most_choices: ClassVar[int] = 2
-    # How owners read of it in a sentence, and how respondents see it beside a question.
-    noun: ClassVar[str]
-    badge: ClassVar[str]
-    # The template that asks the question. Without one, the answer type's own widget does.
-    widget: ClassVar[str] = ""
-    # The template that words the question, if its own text is only a part of what people read.
-    prompt: ClassVar[str] = ""
-    # If it hides answers: the folder in templates/mechanisms/ that teaches it, the sentence
-    # that says what protects people, and any sentence that says when that fails.
-    guide: ClassVar[str] = ""
-    protection: ClassVar[str] = ""
-    limit: ClassVar[str] = ""
     # Whether people give their true answer, and a throw then may replace it.
     thrown: ClassVar[bool] = False
     # Whether people answer "the same" or "different" in place of yes or no.
     asks_sameness: ClassVar[bool] = False
     # Whether its two answers come in a random order.
     swaps_answers: ClassVar[bool] = False
+    # Whether its ε holds only while nobody knows a person's unrelated answers.
+    rests_on_a_secret: ClassVar[bool] = False
+
+    # Owners read these, in English. `noun` names it in a sentence.
+    noun: ClassVar[str]
+    # In results: what stands between an answer and its report, what a report of 0 and of 1 is
+    # called, and the words that follow "arrived as yes".
+    cover: ClassVar[str] = "the coins"
+    report_names: ClassVar[tuple[str, str]] = ("no", "yes")
+    arrival: ClassVar[str] = " after the coins"
+    # In the planner: what its cover depends on, and what is known against it. docs/guides/study.md
+    # lists the studies. The field `{misreading}` says what `misread` finds.
+    proviso: ClassVar[str] = ""
+    drawback: ClassVar[str] = ""
+
+    # Respondents read these, translated. `badge` stands beside a question. If it hides answers,
+    # `protection` says what protects people, and `limit` says when that fails.
+    badge: ClassVar[str]
+    protection: ClassVar[str] = ""
+    limit: ClassVar[str] = ""
+    # Its folder in templates/mechanisms/, if it hides answers.
+    guide: ClassVar[str] = ""
+    # The template that asks the question. Without one, the answer type's own widget does.
+    widget: ClassVar[str] = ""
+    # The template that words the question, if its own text is only a part of what people read.
+    prompt: ClassVar[str] = ""
 
     @property
     @abstractmethod
@@ -65,7 +79,7 @@ class Mechanism(ABC):
 
     @abstractmethod
     def find_false_rates(self) -> tuple[Floats, Floats]:
-        """The chance that a true no is reported as yes, and that a true yes is reported as no."""
+        """Find the chance that a true no is reported as yes, and a true yes as no."""
 
     @property
     def full_noun(self) -> str:
@@ -77,10 +91,7 @@ class Mechanism(ABC):
         return {name: value for name, value in self.chances.items() if isinstance(value, str)}
 
     def fill(self, chances: Mapping[str, ArrayLike]) -> "Mechanism":
-        """The same mechanism, with a number for each report in place of these chances.
-
-        One whose chances cannot differ by report has nothing to fill.
-        """
+        """Replace these chances by a number for each report, if they can differ by report."""
         return self
 
     def read_chance(self, name: str) -> Floats:
@@ -103,6 +114,11 @@ class Mechanism(ABC):
         """Whether a random half of the people see something else. They send `[half, answer]`."""
         return False
 
+    @property
+    def half_meanings(self) -> list[str]:
+        """What each half saw, for the codebook."""
+        return []
+
     def orient(self, code: int, half: int = 0) -> int:
         """Turn a report into its stored code, or a stored code back into its report.
 
@@ -113,6 +129,16 @@ class Mechanism(ABC):
     @property
     def forces_answers(self) -> bool:
         """Whether chance tells some people what to say."""
+        return True
+
+    @property
+    def has_safe_no(self) -> bool:
+        """Whether people who fear chance's yes can hide behind a no."""
+        return False
+
+    @property
+    def works_on_paper(self) -> bool:
+        """Whether people can carry it out with no script, at most with real coins or dice."""
         return True
 
     @cached_property
@@ -127,8 +153,19 @@ class Mechanism(ABC):
     def epsilon(self) -> float:
         return math.log(self.odds_ratio)
 
+    def state_cover(self) -> str:
+        return f"One answer shifts the odds by at most {self.odds_ratio:g} to 1."
+
+    def misread(self, share: float, straying: float) -> float:
+        """Find what a true `share` reads as, if a share of people act as `drawback` says."""
+        return share
+
+    def list_flags(self, half_column: str) -> list[str]:
+        """List the flags that follow its `--design` in `twocoin analyze`."""
+        return []
+
     def state(self, epsilon: float | None) -> str:
-        """Say it in words, so that an analyst sees at once if it is not the one that was used."""
+        """Describe the design in words, so that an analyst sees at once if it is the wrong one."""
         figures = [
             f"{name.replace('_', ' ')} "
             + (f'from column "{chance}"' if isinstance(chance, str) else format_fraction(chance))
@@ -141,7 +178,7 @@ class Mechanism(ABC):
         return f"{self.name} ({', '.join(figures)}). {self.meaning}"
 
     def describe(self) -> dict[str, Any]:
-        """Say it in JSON."""
+        """Describe the design in JSON."""
         return {"name": self.name, "forced_yes": None, "forced_no": None, **self.chances}
 
 

@@ -1,6 +1,6 @@
 """The designs of published studies, whose chances can differ from one report to the next."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -14,62 +14,35 @@ from surveys.definition.mechanisms.base import (
     Mechanism,
     find_first,
 )
-from surveys.definition.mechanisms.forced import FORCED_YES
+from surveys.definition.mechanisms.own_method import RateModel
+from surveys.definition.mechanisms.registry import OWN_METHODS
 
-
-@dataclass(frozen=True)
-class Method:
-    """`false_rates` takes the `chances` in order. A method without them needs two samples."""
-
-    meaning: str
-    chances: tuple[str, ...] = ("p",)
-    false_rates: Callable[..., tuple[Floats, Floats]] | None = None
-    # The refusal for chances with which a report does not depend on the true answer.
-    useless: str = ""
-    # Further chances, which are 0 unless they are given.
-    optional: tuple[str, ...] = ()
-
-
-METHODS = {
-    "forced": Method(
-        FORCED_YES,
-        chances=("forced_yes", "forced_no"),
-        false_rates=lambda yes, no: (yes, no),
-        useless="The forced-yes and forced-no probabilities must add up to less than 1.",
-    ),
-    "warner": Method(
+# The methods that a survey can use, and then those that only data files can have.
+MODELS = {name: method.model for name, method in OWN_METHODS.items()} | {
+    "warner": RateModel(
         "With chance p the question was asked as it stands, and otherwise its opposite. Yes means "
         "yes to whichever was asked.",
+        about_p="the chance of being asked the sensitive question as it stands",
         false_rates=lambda p: (1 - p, 1 - p),
         useless="With p = 1/2, a Warner answer says nothing of the true one.",
     ),
-    "crosswise": Method(
-        'Yes means "both or neither": the same answer to the sensitive question and to an '
-        "unrelated one, to which a share p would say yes.",
-        false_rates=lambda p, opposite: (1 - abs(opposite - p),) * 2,
-        useless="With p = 1/2, a crosswise answer says nothing of the true one.",
-        optional=("opposite",),
-    ),
-    "triangular": Method(
+    "triangular": RateModel(
         'Yes means "at least one": yes to the sensitive question, or to an unrelated one to which '
         "a share p would say yes, or to both.",
-        false_rates=lambda p: (p, np.zeros_like(p)),
+        about_p="the unrelated question's share (yes is 'at least one')",
+        false_rates=lambda p: (p, 0 * p),
         useless="With p = 1, every triangular answer is yes, and says nothing of the true one.",
+        has_safe_no=True,
     ),
-    "unrelated": Method(
-        "With chance p the sensitive question was asked, and otherwise an unrelated one. Yes means "
-        "yes to whichever was asked.",
-        chances=("p", "unrelated_share"),
-        false_rates=lambda p, share: ((1 - p) * share, (1 - p) * (1 - share)),
-        useless="With p = 0, nobody is asked the sensitive question.",
-    ),
-    "cheater-detection": Method(
+    "cheater-detection": RateModel(
         "Yes means that the true answer is yes, or that chance forced a yes, as it did with chance "
-        "p. Cheaters say no in either case."
+        "p. Cheaters say no in either case.",
+        about_p="the chance of a forced yes",
     ),
-    "lie-detector": Method(
+    "lie-detector": RateModel(
         "Yes means that someone with the trait admitted it, or that someone without it was told "
-        "to say yes. Those without it say no with chance p."
+        "to say yes. Those without it say no with chance p.",
+        about_p="the chance that those without the trait say no",
     ),
 }
 
@@ -89,11 +62,15 @@ class FieldDesign(Mechanism):
     opposite: ArrayLike | None = None
 
     def __post_init__(self) -> None:
-        if self.name not in METHODS:
-            raise DesignError(f"{self.name!r} is none of the designs {', '.join(METHODS)}.")
-        taken, optional = METHODS[self.name].chances, METHODS[self.name].optional
+        if self.name not in MODELS:
+            raise DesignError(f"{self.name!r} is none of the designs {', '.join(MODELS)}.")
+        taken, optional = self.model.chances, self.model.optional
         if not set(taken) - {"unrelated_share"} <= self.chances.keys() <= {*taken, *optional}:
             raise DesignError(f"The design {self.name} takes {' and '.join(taken)}.")
+
+    @property
+    def model(self) -> RateModel:
+        return MODELS[self.name]
 
     @property
     def chances(self) -> dict[str, ArrayLike]:
@@ -102,41 +79,39 @@ class FieldDesign(Mechanism):
 
     @property
     def meaning(self) -> str:
-        opposite = " Where opposite is 1, that share is 1 - p." * (self.opposite is not None)
-        return METHODS[self.name].meaning + opposite
+        opposite = "" if self.opposite is None else " Where opposite is 1, that share is 1 - p."
+        return self.model.meaning + opposite
 
     @property
     def has_two_samples(self) -> bool:
-        method = METHODS[self.name]
-        return method.false_rates is None or not set(method.chances) <= self.chances.keys()
+        return self.model.false_rates is None or not set(self.model.chances) <= self.chances.keys()
 
     @property
     def forces_answers(self) -> bool:
-        return self.name == "forced"
+        return self.model.forces_answers
 
     @property
     def has_safe_no(self) -> bool:
-        """Whether people who fear chance's yes can hide behind a no."""
-        return self.name in ("forced", "unrelated", "triangular") and not self.has_two_samples
+        return self.model.has_safe_no and not self.has_two_samples
 
     def describe(self) -> dict[str, Any]:
-        """A chance that differs by row is null, and `columns` says where it is."""
+        """Give null for a chance that differs by row, and its column's name under `columns`."""
         return super().describe() | dict.fromkeys(self.columns) | {"columns": self.columns}
 
     def fill(self, chances: Mapping[str, ArrayLike]) -> "FieldDesign":
         return FieldDesign(self.name, **{**self.chances, **chances})
 
     def find_false_rates(self) -> tuple[Floats, Floats]:
-        method = METHODS[self.name]
-        if self.has_two_samples or not method.false_rates:
+        model = self.model
+        if self.has_two_samples or not model.false_rates:
             raise DesignError("A design with two samples gives only its overall figures.")
         if "opposite" in self.chances and (odd := self.read_chance("opposite") % 1 > 0).any():
             raise DesignError("opposite must be 0 or 1.", find_first(odd))
-        names, given = (*method.chances, *method.optional), self.chances
-        chances = np.broadcast_arrays(*(self.read_chance(n) if n in given else 0 for n in names))
-        false_yes, false_no = method.false_rates(*chances)
+        names = [name for name in (*model.chances, *model.optional) if name in self.chances]
+        chances = np.broadcast_arrays(*map(self.read_chance, names))
+        false_yes, false_no = model.false_rates(*chances)
         gain = 1 - false_yes - false_no
         useless = np.asarray((gain if self.forces_answers else np.abs(gain)) <= 2 * LEAST_GAIN)
         if useless.any():
-            raise DesignError(method.useless, find_first(useless))
+            raise DesignError(model.useless, find_first(useless))
         return false_yes, false_no

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,10 +24,6 @@ class Design(Mechanism):
     forced_no: float
     name: str = "custom"
 
-    # In owners' results: what stands between an answer and its report, and a report of 0 and of 1.
-    cover: ClassVar[str] = "the coins"
-    report_names: ClassVar[tuple[str, str]] = ("no", "yes")
-
     def __post_init__(self) -> None:
         if not (self.forced_yes >= 0 and self.forced_no >= 0 and self.truthful > LEAST_GAIN):
             raise DesignError(
@@ -36,7 +32,7 @@ class Design(Mechanism):
             )
 
     def __eq__(self, other: object) -> bool:
-        """A subclass only adds wording, so the chances and the name decide."""
+        """Compare the chances and the name, since a subclass only adds wording."""
         return isinstance(other, Design) and self.describe() == other.describe()
 
     def __hash__(self) -> int:
@@ -65,8 +61,7 @@ class Design(Mechanism):
 
     @property
     def has_safe_no(self) -> bool:
-        """Whether people who fear chance's yes can hide behind a no. In crosswise they cannot."""
-        return self.forced_yes > 0 and self.report_names[0] == "no"
+        return self.forced_yes > 0
 
     @property
     def outcomes(self) -> int:
@@ -74,16 +69,16 @@ class Design(Mechanism):
         return Fraction(self.forced_yes).limit_denominator(1000).denominator
 
     def orient_count(self, yes: int, n: int) -> int:
-        """Do as `orient` does for a count. Halves are added up as if all had been in half 0."""
+        """Turn a count of stored yeses into one of reports, as if everyone were in half 0."""
         return yes if self.orient(1) else n - yes
 
     def find_report_rates(self) -> tuple[float, float]:
-        """The chance that a true no is reported as 1, and a true yes as 0, in half 0."""
+        """Find the chance that a true no is reported as 1, and a true yes as 0, in half 0."""
         stored = self.forced_yes, self.forced_no
         return stored if self.orient(1) else (1 - self.forced_yes, 1 - self.forced_no)
 
     def spread_over(self, choices: int, size: int) -> "Design":
-        """The design of "was it one of these `size` answers?", in a question with `choices`.
+        """Make the design of "was it one of these `size` answers?", in a question with `choices`.
 
         Chance replaces an answer just as often, and picks each choice equally often.
         """
@@ -124,9 +119,9 @@ class ChoiceDesign(Mechanism):
         return described | {"choices": list(self.choices), "forced": self.forced}
 
     def find_false_rates(self) -> tuple[Floats, Floats]:
-        """Those of one choice against the rest."""
+        """Find the rates of one choice against the rest."""
         return self.merge(1).find_false_rates()
 
     def merge(self, size: int) -> Design:
-        """The yes/no question whose yes is any of `size` of the choices."""
+        """Make the design of the yes/no question whose yes is any of `size` of the choices."""
         return Design(self.forced * size, self.forced * (len(self.choices) - size), self.name)

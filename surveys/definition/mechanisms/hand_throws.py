@@ -47,7 +47,7 @@ class HandThrow:
 
 @lru_cache(maxsize=256)
 def find_hand_throw(yes: Fraction, no: Fraction) -> HandThrow | None:
-    """Low totals force a yes and high ones a no where they can, as in the usual two-dice rule."""
+    """Find the simplest throw. Where they can, low totals force a yes and high ones a no."""
     for faces, count in _KITS:
         ways = Counter(map(sum, product(faces, repeat=count)))
         pairs = product(_list_totals(ways, yes), _list_totals(ways, no))
@@ -57,7 +57,7 @@ def find_hand_throw(yes: Fraction, no: Fraction) -> HandThrow | None:
 
 
 def _list_totals(ways: Mapping[int, int], chance: Fraction) -> Iterator[tuple[int, ...]]:
-    """Every short list of totals that together have exactly this chance."""
+    """List every short list of totals that together have exactly this chance."""
     wanted = chance * sum(ways.values())
     most = len(ways) if len(ways) <= _FEW_TOTALS else _MOST_NAMED
     for size in range(1, most + 1) if wanted.denominator == 1 else ():

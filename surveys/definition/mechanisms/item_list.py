@@ -1,28 +1,38 @@
 """A list experiment. People say how many statements apply, and never which."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import ArrayLike
 
 from surveys.definition.mechanisms.base import DesignError, Floats, Mechanism
 from surveys.definition.mechanisms.base import gettext_noop as _
-from surveys.definition.mechanisms.forced import Design
 
 MOST_ITEMS = 20
 
 
-class ItemList(Design):
-    """Half 1 has the sensitive statement in its list. The count is sent as it was chosen.
+@dataclass(frozen=True)
+class ItemList(Mechanism):
+    """Everyone sees `items` harmless statements, and half 1 sees the sensitive one too.
 
-    There is no ε, because "all" and "none" give the answer away.
+    The count is sent as it was chosen. There is no ε, since "all" and "none" give the answer away.
     """
 
+    items: int
+
+    name = "list"
     kind = "list"
     types = ("count",)
+    fewest_items: ClassVar[int] = 2
+    most_items: ClassVar[int] = 6
     noun = "a list"
-    badge = _("List: you say only how many")
+    drawback = (
+        "It needs a large sample, and a survey that gives every row. People may avoid “all” and "
+        "“none”, or count the other statements differently beside the sensitive one."
+    )
+
     guide, prompt = "list", "mechanisms/list/prompt.html"
+    badge = _("List: you say only how many")
     protection = _(
         "You say only how many statements are true for you, never which. But if you choose 0 or "
         "the highest number, that shows your answer to each of them."
@@ -31,26 +41,58 @@ class ItemList(Design):
         "A list gives no guarantee. Someone who knows your answers to all but one of its "
         "statements can work out the last."
     )
-    fewest_items, most_items = 2, 6
+
+    @property
+    def chances(self) -> dict[str, ArrayLike]:
+        return {"items": self.items}
+
+    @property
+    def meaning(self) -> str:
+        return (
+            "An answer is how many statements apply. The treated had the sensitive statement in "
+            "their list as well."
+        )
+
+    @property
+    def full_noun(self) -> str:
+        return f"a list with {self.items} other items"
 
     @property
     def has_halves(self) -> bool:
         return True
 
+    @property
+    def half_meanings(self) -> list[str]:
+        return [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
 
-ITEM_LIST = ItemList(0, 0, "list")
+    @property
+    def forces_answers(self) -> bool:
+        return False
+
+    @property
+    def uncovered(self) -> float:
+        """The share of half 1 who answer "all" or "none", if each item is a fair coin's flip."""
+        return 0.5**self.items
+
+    def state_cover(self) -> str:
+        return (
+            "A list has no bound on what it reveals: about 1 in "
+            f"{1 / self.uncovered:.0f} of those who see the sensitive statement may answer "
+            "“all” or “none”, which gives their answer away."
+        )
+
+    def list_flags(self, half_column: str) -> list[str]:
+        return ["--treated", half_column, "--items", str(self.items)]
+
+    def find_false_rates(self) -> tuple[Floats, Floats]:
+        raise DesignError("A list's answers are counts. Use estimate_list or fit_list_regression.")
 
 
 @dataclass(frozen=True)
-class ListDesign(Mechanism):
-    """A list in a data file, which may come from another study.
+class ListDesign(ItemList):
+    """A list in a data file. The column `treated` says who had the long list."""
 
-    The short list has `items` statements. The column `treated` says who had the long one.
-    """
-
-    items: int
     treated: str
-    name = "list"
 
     def __post_init__(self) -> None:
         self.check_items(self.items)
@@ -66,19 +108,5 @@ class ListDesign(Mechanism):
     def chances(self) -> dict[str, ArrayLike]:
         return {"items": self.items, "treated": self.treated}
 
-    @property
-    def meaning(self) -> str:
-        return (
-            "An answer is how many statements apply. The treated had the sensitive statement in "
-            "their list as well."
-        )
-
-    @property
-    def forces_answers(self) -> bool:
-        return False
-
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"columns": self.columns}
-
-    def find_false_rates(self) -> tuple[Floats, Floats]:
-        raise DesignError("A list's answers are counts. Use estimate_list or fit_list_regression.")

@@ -12,14 +12,21 @@ class Direct(Design):
     types = ()  # It can carry every type.
     most_choices = 50
     noun = "a direct question"
+    drawback = "People may lie. If 1 in 10 of those who should say yes do not, {misreading}."
     badge = _("Direct: sent as you answer it")
+
+    def state_cover(self) -> str:
+        return "None."
+
+    def misread(self, share: float, straying: float) -> float:
+        return (1 - straying) * share
 
     def state(self, epsilon: float | None) -> str:
         return "direct, with no randomization. Yes means that the person said yes."
 
 
 class Background(Design):
-    """Its answers put people into groups, and have no results of their own."""
+    """A background answer puts people into groups, and has no results of its own."""
 
     kind = "background"
     types = ("choice",)

@@ -13,6 +13,7 @@ from surveys.definition.mechanisms.forced import Design
 TAILS, HEADS = 1, 2
 
 BY_CHANCE = _("Chance may replace your answer, so nobody can know if your true one was sent.")
+ON_TRUST = "It needs trust in the page's script, or a real throw."
 EFFECTS = {
     "truth": _("Your own answer is sent"),
     "yes": _("“Yes” is sent"),
@@ -53,8 +54,14 @@ class Throw(Design):
     sides: ClassVar[tuple[int, ...]]
     # The throws that send the true answer, those that force a yes, and those that force a no.
     rules: ClassVar[tuple[Rule, Rule, Rule]]
-    # Owners read this in English. The rest is for respondents, and is translated.
+    # Owners read these in English.
     trade_off: ClassVar[str]
+    proviso = ON_TRUST
+    drawback = (
+        "People can fear that a forced yes will be read as a confession. Some studies of forced "
+        "answers found lower shares than a direct question did."
+    )
+    # Respondents read these, translated.
     heading: ClassVar[str]
     summary: ClassVar[str]
     own_step: ClassVar[str]
@@ -95,7 +102,7 @@ class Throw(Design):
 
     @property
     def replacement_in_words(self) -> str:
-        """The same, for a question with any number of choices."""
+        """What becomes of an answer to a question with any number of choices."""
         return f"{_say(self.replaced)} it becomes one of the question's answers, picked at random"
 
     @property
@@ -106,7 +113,9 @@ class Throw(Design):
 
 
 def _say(chance: Fraction) -> str:
-    return f"{chance.numerator} time{'s' * (chance.numerator > 1)} in {chance.denominator}"
+    return (
+        f"{chance.numerator} {'time' if chance.numerator == 1 else 'times'} in {chance.denominator}"
+    )
 
 
 class TwoCoins(Throw):

@@ -9,9 +9,15 @@ from functools import cached_property
 
 from surveys.definition.mechanisms.base import DesignError
 from surveys.definition.mechanisms.base import gettext_noop as _
+from surveys.definition.mechanisms.forced import FORCED_YES
 from surveys.definition.mechanisms.hand_throws import HandThrow, find_hand_throw
-from surveys.definition.mechanisms.own_method import MethodSettings, OwnMethod
-from surveys.definition.mechanisms.throws import BY_CHANCE, EFFECTS
+from surveys.definition.mechanisms.own_method import (
+    ChanceSetting,
+    MethodSettings,
+    OwnMethod,
+    RateModel,
+)
+from surveys.definition.mechanisms.throws import BY_CHANCE, EFFECTS, ON_TRUST
 
 # The script rolls a die with one byte. Small dice keep the list of forcing throws short.
 _SIDES = (*range(12, 1, -1), *range(13, 257))
@@ -33,26 +39,55 @@ class Sector:
 
     @property
     def outline(self) -> str:
-        """As an SVG path around the origin. Two arcs can span even nearly a full turn."""
+        """An SVG path around the origin. Two arcs can span even nearly a full turn."""
         angles = (math.tau * (self.starts + self.chance * part / 2) for part in range(3))
         points = [f"{_RADIUS * math.sin(a):.2f} {-_RADIUS * math.cos(a):.2f}" for a in angles]
         return "M0 0L" + f"A{_RADIUS} {_RADIUS} 0 0 1 ".join(points) + "z"
 
 
 class Wheel(OwnMethod):
-    needs = ("yes", "no")
-    noun = "forced response"
-    cover = "the wheel"
+    name = "forced"
+    model = RateModel(
+        FORCED_YES,
+        chances=("forced_yes", "forced_no"),
+        false_rates=lambda yes, no: (yes, no),
+        useless="The forced-yes and forced-no probabilities must add up to less than 1.",
+        forces_answers=True,
+        has_safe_no=True,
+    )
+    takes_chances = tuple(
+        ChanceSetting(
+            answer,
+            label=f"Chance of a forced {answer}",
+            about=f"The chance of a forced {answer}.",
+            planner_label=f"Forced response: chance of {answer}",
+            usual=usual,
+            placeholder="1/6",
+        )
+        for answer, usual in (("yes", "1/6"), ("no", "1/12"))
+    )
+    thrown, rests_on_a_secret = True, False
+
+    title, noun, cover = "Forced response", "forced response", "the wheel"
+    other_names = ("forced response", "wheel")
+    arrival = " after the wheel"
+    explanation = (
+        "People answer truly, and a wheel in their browser may replace the answer. Write a chance "
+        "as 1/6, 0.25 or 25%."
+    )
     procedure = (
         "Whatever the true answer, a wheel sent “yes” with chance {yes} and “no” with chance {no}. "
         "Otherwise the true answer was sent."
     )
+    proviso = ON_TRUST
+    drawback = "The same as for coins. Chances that no coin or die can make rule out paper."
+
+    guide, protection = "wheel", BY_CHANCE
     badge = _("Private: protected by the wheel")
-    guide, thrown, protection = "wheel", True, BY_CHANCE
 
     @classmethod
     def find_rates(cls, settings: MethodSettings) -> tuple[Fraction, Fraction]:
-        yes, no = settings.read_chance("yes"), settings.read_chance("no")
+        yes, no = super().find_rates(settings)
         if yes + no >= 1:
             raise DesignError(
                 f"the chances of a forced yes and a forced no add up to {yes + no}, so no true "
@@ -72,6 +107,10 @@ class Wheel(OwnMethod):
     @property
     def by_hand(self) -> HandThrow | None:
         return find_hand_throw(*self.find_rates(self.settings))
+
+    @property
+    def works_on_paper(self) -> bool:
+        return self.by_hand is not None
 
     @cached_property
     def for_script(self) -> str:
@@ -101,7 +140,7 @@ def _choose_dice(slices: int) -> list[int]:
 
 
 def _list_throws(sides: Sequence[int], start: int, stop: int) -> Iterator[list[int]]:
-    """The throws whose slices lie from `start` up to `stop`.
+    """List the throws whose slices lie from `start` up to `stop`.
 
     A throw lists only its first faces where the later ones make no difference.
     """

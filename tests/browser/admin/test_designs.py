@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.covers import STOCK_QUESTIONS
 from tests.browser.admin.test_long_surveys import click, edit, find_card, find_heading, save  # noqa: F401
 from tests.browser.admin.test_meanings import check_page
 from tests.surveys.authoring.test_imported_designs import DEPARTMENTS, DESIGNS
@@ -69,9 +69,9 @@ def test_methods_and_conditions_are_built_from_menus(page, edit, make_draft):  #
     _, _, block, doped, bribed, lied, stole, cheated = questions = save(page)
     mother, father, friend = (each.methods for each in STOCK_QUESTIONS[:3])
     assert doped.cover_texts == (mother["crosswise"]["unrelated"],)
-    assert bribed.method.to_json() == {"name": "crosswise", **father["crosswise"]}
+    assert bribed.method.to_json() == {"name": "crosswise", **father["extended-crosswise"]}
     assert lied.method.to_json() == {"name": "unrelated", **friend["unrelated"]}
-    assert (stole.method.yes, stole.method.no, block.weights) == (0.2, "1/12", (3, 1))
+    assert (stole.method.chances, block.weights) == ({"yes": 0.2, "no": "1/12"}, (3, 1))
     assert stole.show_if.to_json() == {"age": {"min": 18}, "dept": DEPARTMENTS[:2]}
     assert sentence == f"Shown only if {stole.show_if.describe(questions)}."
     assert (cheated.kind, cheated.items) == ("list", ("I ran", "I swam"))

@@ -8,8 +8,7 @@ from surveys.authoring.editing import copy_survey, delete_survey, edit_survey, s
 from surveys.authoring.lifecycle import open_survey
 from surveys.authoring.rewording import decide_rewordings
 from surveys.authoring.waves import find_same_questions
-from surveys.definition.methods.covers import name_cover
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.covers import STOCK_QUESTIONS, name_cover
 from surveys.errors import Refused
 from tests.analytics.planning.own_methods import COINS, CROSSWISE, LIST, UNRELATED
 
@@ -46,7 +45,7 @@ def test_a_wave_opens_only_with_covers_that_no_other_has_used_even_a_deleted_one
 def test_a_next_wave_moves_stock_questions_to_other_people_and_is_compared(make_survey, owner):
     mother, father = (each.methods for each in STOCK_QUESTIONS[:2])
     questions = [
-        CROSSWISE | {"method": {"name": "crosswise", **mother["crosswise"]}},
+        CROSSWISE | {"method": {"name": "crosswise", **mother["extended-crosswise"]}},
         UNRELATED | {"method": {"name": "unrelated", **father["unrelated"]}},
     ]
     rule = mother["crosswise"]["unrelated"]

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.covers import STOCK_QUESTIONS
 
 DAYS = [(date(2021, 1, 1) + timedelta(step)).day for step in range(4 * 365 + 1)]
 
@@ -16,7 +16,7 @@ def read_day(text):
 
 def test_each_chance_is_the_share_of_the_calendar_that_its_question_names():
     for stock in STOCK_QUESTIONS:
-        crosswise, unrelated = stock.methods["crosswise"], stock.methods["unrelated"]
+        crosswise, unrelated = stock.methods["extended-crosswise"], stock.methods["unrelated"]
         first = [day for day in DAYS if day <= read_day(crosswise["unrelated"])]
         assert crosswise["p"] == pytest.approx(len(first) / len(DAYS), abs=5e-5)
         assert read_day(crosswise["opposite"]) == max(first)

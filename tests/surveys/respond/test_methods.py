@@ -73,10 +73,10 @@ def test_a_returned_form_asks_no_sensitive_question_on_its_own(make_draft):
         questions=IN_THE_HEAD, min_group=1
     ).get_questions()
     for half, question, seen in (
-        (1, crosswise, crosswise.method.unrelated),
-        (0, extended, extended.method.unrelated),
-        (1, extended, extended.method.opposite),
-        (1, unrelated, unrelated.method.rule),
+        (1, crosswise, crosswise.method.texts["unrelated"]),
+        (0, extended, extended.method.texts["unrelated"]),
+        (1, extended, extended.method.texts["opposite"]),
+        (1, unrelated, unrelated.method.texts["rule"]),
         (0, listed, listed.items[0]),
     ):
         assert Field(question, own=True, draw=Draw({question.key: half})).title == f"{seen} …"

@@ -1,11 +1,47 @@
-"""A harmless question or item covers an answer only if the survey uses it for nothing else."""
+"""The harmless questions and items behind which answers hide: a stock of them, and their rules.
+
+Such a cover works only if the survey uses it for nothing else.
+"""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from surveys.definition.answer_types.cells import fold_label
-from surveys.definition.methods.stock_questions import STOCK_QUESTIONS
+from surveys.definition.mechanisms import METHOD_FORMS
+from surveys.definition.mechanisms.own_method import Birthday, GivenChance
+from surveys.definition.mechanisms.registry import TEXTS
 from surveys.definition.questions import Question
+
+
+@dataclass(frozen=True)
+class StockQuestion:
+    """What the editor offers for each method, about one person's birthday."""
+
+    person: str
+
+    @property
+    def methods(self) -> dict[str, dict[str, GivenChance]]:
+        """All the texts and chances of each form of a method that has an unrelated question."""
+        birthday = Birthday(self.person)
+        written = {form: method.write_stock(birthday) for form, method in METHOD_FORMS.items()}
+        return {form: settings for form, settings in written.items() if settings}
+
+    @property
+    def texts(self) -> set[str]:
+        parts = (pair for settings in self.methods.values() for pair in settings.items())
+        return {str(text) for name, text in parts if name in TEXTS}
+
+
+# An employer may know the birthday of the respondent, a partner or a child, so none is here.
+STOCK_QUESTIONS = tuple(
+    StockQuestion(person)
+    for person in (
+        *("mother", "father", "oldest friend", "eldest sibling", "eldest cousin"),
+        *("mother’s mother", "father’s mother", "mother’s father", "father’s father"),
+        *("eldest aunt", "eldest uncle", "newest friend"),
+    )
+)
 
 
 def find_repeated_cover(question: Question, earlier: Sequence[Question]) -> Iterable[str]:
@@ -43,7 +79,7 @@ def find_asked_cover(question: Question, earlier: Sequence[Question]) -> Iterabl
 
 @lru_cache(2_000)  # Each question is held against every other.
 def name_cover(text: str) -> str:
-    """What a text rests on. All of one person's stock questions rest on the same birthday."""
+    """Name what a text rests on. All of one person's stock questions rest on the same birthday."""
     return _STOCK_PEOPLE.get(_fold(text), _fold(text))
 
 

@@ -1,1 +1,0 @@
-"""What an owner may write for a method, a list or a random question. See also `mechanisms`."""
