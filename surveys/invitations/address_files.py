@@ -5,21 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
-from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from surveys.common import spreadsheets
-from surveys.common.spreadsheets import SheetRow, Spreadsheet, TableError, WantedColumn
+from surveys.common.spreadsheets import SheetRow, Spreadsheet, WantedColumn
+from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.invitations.addresses import clean_address, split_recipients
 from surveys.invitations.issuing import MAX_INVITATIONS
 
 Row = tuple[int, str]
-Item = TypeVar("Item")
 
 TOO_LONG = f"The list is too long: a survey can have at most {MAX_INVITATIONS:,} invitations."
-_MOST_INVITED = f"A survey can have at most {MAX_INVITATIONS:,} invitations."
 _MAX_ROWS = 2 * MAX_INVITATIONS  # A list within the limit may still repeat its addresses.
 _MAX_COLUMNS = 10
 _EMAIL = WantedColumn(
@@ -45,24 +43,20 @@ class AddressSource:
     notes: list[str]
 
 
+@refuses_bad_files(f"A survey can have at most {MAX_INVITATIONS:,} invitations.")
 def read_addresses(text: str = "", file: "UploadedFile[bytes] | None" = None) -> AddressSource:
     if bool(text.strip()) == (file is not None):
         raise ValidationError("Either paste addresses or choose a file, but not both.")
-    try:
-        spreadsheets.check_size((file.size or 0) if file else len(text))
-        data, name = (file.read(), file.name or "") if file else (text.encode(errors="replace"), "")
-        if not spreadsheets.is_workbook(data, name):
-            text, notes = spreadsheets.decode_text(data)
-            if _is_list(text):
-                return AddressSource({"": take_rows(_read_list(text))}, [], list(notes))
-        return _read_columns(spreadsheets.read_table(data, name, [_EMAIL], most_rows=_MAX_ROWS))
-    except spreadsheets.TooManyRows as error:
-        raise ValidationError(f"{error} {_MOST_INVITED}") from None
-    except TableError as error:
-        raise ValidationError(str(error)) from None
+    spreadsheets.check_size(len(text))
+    data, name = read_upload(file) if file else (text.encode(errors="replace"), "")
+    if not spreadsheets.is_workbook(data, name):
+        text, notes = spreadsheets.decode_text(data)
+        if _is_list(text):
+            return AddressSource({"": take_rows(_read_list(text))}, [], list(notes))
+    return _read_columns(spreadsheets.read_table(data, name, [_EMAIL], most_rows=_MAX_ROWS))
 
 
-def take_rows(rows: Iterable[Item]) -> list[Item]:
+def take_rows(rows: Iterable[Row]) -> list[Row]:
     if len(taken := list(islice(rows, _MAX_ROWS + 1))) > _MAX_ROWS:
         raise ValidationError(TOO_LONG)
     return taken
@@ -94,7 +88,7 @@ def _read_list(text: str) -> Iterator[Row]:
 
 
 def _read_columns(table: Spreadsheet) -> AddressSource:
-    rows, above, header = take_rows(table.whole_rows), table.above, table.header
+    rows, above, header = list(table.whole_rows), table.above, table.header
     counts = _count_addresses(rows)
     if not header:
         header, above, first_rows = _find_headings(above, counts)

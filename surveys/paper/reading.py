@@ -9,7 +9,6 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.common.spreadsheets import (
@@ -17,12 +16,12 @@ from surveys.common.spreadsheets import (
     SheetRow,
     Spreadsheet,
     TableError,
-    TooManyRows,
     check_size,
     quote,
     read_table,
 )
 from surveys.common.spreadsheets.writing import unescape_formula
+from surveys.common.uploads import RowFaults, refuses_bad_files
 from surveys.definition.answer_types import SKIP
 from surveys.definition.answer_types.cells import BadCell, Wording, fold_label
 from surveys.definition.ballot_layout import BallotLayout
@@ -36,7 +35,6 @@ from surveys.translations.choosing import list_languages
 MAX_ROWS = 200_000
 # This limits rows times columns, because respondents wait for the transaction that stores them.
 MAX_ANSWERS = 10_000_000
-MAX_FAULTS = 10
 # A workbook's limit on cells follows from the limit in bytes. Typed answers fill many cells with
 # few bytes, so they are given twice the usual number of cells.
 _READING_LIMIT = 2 * UPLOAD_LIMIT
@@ -58,22 +56,6 @@ class ResponseFile:
     rows: list[TypedRow]
     id_column: str
     notes: list[str]
-
-
-class RowFaults:
-    """Collects what is wrong, so that a typist can correct several cells before trying again."""
-
-    def __init__(self) -> None:
-        self._messages: list[str] = []
-
-    def add(self, row: int, column: str, fault: str) -> None:
-        if len(self._messages) == MAX_FAULTS:
-            raise ValidationError([*self._messages, f"More is wrong, from row {row} on."])
-        self._messages.append(f"Row {row}, column {quote(column)}: {fault}")
-
-    def raise_any(self) -> None:
-        if self._messages:
-            raise ValidationError(self._messages)
 
 
 class _QuestionColumns:
@@ -141,21 +123,13 @@ def _list_wordings(survey: Survey) -> dict[str, list[Wording]]:
     return wordings
 
 
+@refuses_bad_files("Split it into several.")
 def read_responses(survey: Survey, data: bytes, name: str) -> ResponseFile:
-    try:
-        check_size(len(data))
-        wanted = list_wanted(survey.get_questions())
-        most = min(MAX_ROWS, MAX_ANSWERS // survey.get_layout().width)
-        table = read_table(data, name, wanted, limit=_READING_LIMIT, most_rows=most)
-        return _read_table(survey, table, most)
-    except TooManyRows as error:
-        raise ValidationError(f"{error} Split it into several.") from None
-    except TableError as error:
-        raise ValidationError(str(error)) from None
-
-
-def _read_table(survey: Survey, table: Spreadsheet, most: int) -> ResponseFile:
+    check_size(len(data))
     layout, wordings = survey.get_layout(), _list_wordings(survey)
+    most = min(MAX_ROWS, MAX_ANSWERS // layout.width)
+    wanted = list_wanted(survey.get_questions())
+    table = read_table(data, name, wanted, limit=_READING_LIMIT, most_rows=most)
     rows = _check_rows(survey, table)
     # The first row is checked before the columns, since "another survey" is the clearer message.
     first = list(islice(rows, 1))
@@ -172,10 +146,6 @@ def _read_table(survey: Survey, table: Spreadsheet, most: int) -> ResponseFile:
         id = "" if id_place is None else cells[id_place]
         if not (id or any(cells[place] for place in used)):
             continue
-        if len(read) == most:
-            raise TableError(
-                f"The file has more than the limit of {most:,} responses. Split it into several."
-            )
         if id.startswith("#") and (cause := table.explain_damage(id)):
             faults.add(number, table.names[0] or "", cause)
         answers = b"".join([each.read(number, cells, faults) for each in readers])

@@ -16,9 +16,10 @@ from django.template.defaultfilters import pluralize
 
 from surveys.ballot_box.imports import ImportedResponse, count_imported, find_known, make_receipt
 from surveys.common.spreadsheets import quote
+from surveys.common.uploads import RowFaults
 from surveys.definition.answer_types.cells import fold_label
 from surveys.models import Survey
-from surveys.paper.reading import ResponseFile, RowFaults, TypedRow
+from surveys.paper.reading import ResponseFile, TypedRow
 
 _DEVICE_ID = re.compile("[0-9a-f]{8}(?:-?[0-9a-f]{4}){4}[0-9a-f]{8}", re.IGNORECASE)
 _ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+e\+[0-9]{2}", re.IGNORECASE)

@@ -31,7 +31,8 @@ from surveys.authoring.overlaps import warn_of_overlaps
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.scales import warn_of_doubts
 from surveys.common.languages import name_in_english
-from surveys.common.spreadsheets import TableError, check_size, quote_all, remove_code_fence
+from surveys.common.spreadsheets import quote_all, remove_code_fence
+from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.definition.question_rules import clean_questions
 from surveys.definition.questions import DIRECT, MAX_QUESTIONS, Question
 from surveys.models import Survey
@@ -62,21 +63,17 @@ class Preview:
         return [question for question in self.questions if not question.private]
 
 
+@refuses_bad_files(f"A survey holds at most {MAX_QUESTIONS} questions.")
 def read_source(text: str = "", file: "UploadedFile[bytes] | None" = None) -> Source | FormFile:
     """An XLSForm becomes a `Source` only with its owner's decisions."""
     if bool(text.strip()) == (file is not None):
         raise ValidationError("Either paste questions or choose a file, but not both.")
-    try:
-        if file is None:
-            return _read_text(remove_code_fence(text))
-        name = file.name or ""
-        check_size(file.size or 0)
-        data = file.read()
-        if PurePath(name).suffix.lower() == ".json":
-            return read_json(data)
-        return open_xlsform(data, name) or read_rows(data, name)
-    except TableError as error:
-        raise ValidationError(str(error)) from None
+    if file is None:
+        return _read_text(remove_code_fence(text))
+    data, name = read_upload(file)
+    if PurePath(name).suffix.lower() == ".json":
+        return read_json(data)
+    return open_xlsform(data, name) or read_rows(data, name)
 
 
 def _read_text(text: str) -> Source:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from django.core.exceptions import ValidationError
-
 from surveys.authoring.importing.cells import NUMBER_FIELDS
 from surveys.authoring.importing.choices import split_choices
 from surveys.authoring.importing.entries import MAX_ENTRIES, WrittenQuestion, read_entries
@@ -16,16 +14,13 @@ from surveys.common.spreadsheets import (
     SheetRow,
     Spreadsheet,
     TableError,
-    TooManyRows,
     WantedColumn,
-    find_table,
     fold_name,
     open_grids,
     quote_all,
 )
-from surveys.common.spreadsheets.writing import unescape_formula
+from surveys.common.uploads import RowFaults
 from surveys.definition.mechanisms.plain import MAX_GROUPS
-from surveys.definition.questions import MAX_QUESTIONS
 
 _QUESTION = WantedColumn(
     "question",
@@ -37,7 +32,6 @@ _QUESTION = WantedColumn(
 _QUESTION_NAMES = {_QUESTION.name, *_QUESTION.aliases}
 # This is far more than a survey has, since the workbook's other sheets count too.
 _MOST_ROWS = 10_000
-_MOST_FAULTS = 10
 # The other fields of a question, each with the other names of its column.
 _ALIASES = {
     "key": ("variable",),
@@ -87,40 +81,33 @@ def is_pasted_table(text: str) -> bool:
 
 
 def read_rows(data: bytes, name: str) -> Source:
-    try:
-        grids = open_grids(data, name, most_rows=_MOST_ROWS)
-    except TooManyRows as error:
-        raise TableError(f"{error} A survey holds at most {MAX_QUESTIONS} questions.") from None
+    grids = open_grids(data, name, most_rows=_MOST_ROWS)
     if any(map(is_survey_sheet, grids)):
         raise TableError(
             "This is an XLSForm, or a part of one. Upload it as a whole workbook (.xlsx), with "
             "its questions in a sheet named “survey”."
         )
-    table = find_table(grids, _COLUMNS)
+    table = Spreadsheet(grids, _COLUMNS, _MOST_ROWS)
     rows = list(islice(table.rows, MAX_ENTRIES))
-    if faults := list(islice(_find_damage(rows, table), _MOST_FAULTS)):
-        raise ValidationError(faults)
-    source = read_entries(_read_row(row, table) for row in rows)
-    return replace(source, notes=list(_list_notes(table)))
+    _refuse_damage(rows, table)
+    return replace(read_entries(map(_read_row, rows)), notes=list(_list_notes(table)))
 
 
-def _find_damage(rows: list[SheetRow], table: Spreadsheet) -> Iterator[str]:
+def _refuse_damage(rows: list[SheetRow], table: Spreadsheet) -> None:
+    faults, names = RowFaults(), table.names
     for number, cells in rows:
-        for column, position, cell in zip(_COLUMNS, table.positions, cells, strict=True):
+        for column, name, cell in zip(_COLUMNS, names, cells, strict=True):
             # The range of a question about money may well be formatted as money.
-            if column.name in NUMBER_FIELDS and cell.lstrip("-").isdecimal():
-                continue
-            if position is not None and (cause := table.explain_damage(cell)):
-                yield f"{table.name_cell(number, position)}: {cause}"
+            is_amount = column.name in NUMBER_FIELDS and cell.lstrip("-").isdecimal()
+            if cell and not is_amount and (cause := table.explain_damage(cell)):
+                faults.add(number, name or column.name, cause)
+    faults.raise_any()
 
 
-def _read_row(row: SheetRow, table: Spreadsheet) -> WrittenQuestion:
-    place = f"Row {row.number}"
-    values = [unescape_formula(cell) if table.separator else cell for cell in row.cells]
-    cells = dict(zip(_FIELDS, values, strict=False))
-    return WrittenQuestion(
-        place, cells, split_choices(cells.pop("choices"), place) + values[len(_FIELDS) :]
-    )
+def _read_row(row: SheetRow) -> WrittenQuestion:
+    place, cells = f"Row {row.number}", dict(zip(_FIELDS, row.cells, strict=False))
+    choices = [*split_choices(cells.pop("choices"), place), *row.cells[len(_FIELDS) :]]
+    return WrittenQuestion(place, cells, choices)
 
 
 def _list_notes(table: Spreadsheet) -> Iterator[str]:

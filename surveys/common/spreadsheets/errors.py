@@ -10,7 +10,14 @@ _ACTIVE_DIRECTIONS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "P
 
 
 class TableError(ValueError):
-    """The message is one line, names the cause, and is meant for whoever brought the file."""
+    """A file cannot be used. The message names the cause in one line, for whoever brought it."""
+
+
+class TooManyRows(TableError):
+    """The file is past the caller's limit. Only the caller knows what to advise."""
+
+    def __init__(self, most: int, whole: str = "The file") -> None:
+        super().__init__(f"{whole} has more than the limit of {most:,} rows.")
 
 
 class SeveralSheets(TableError):
@@ -32,10 +39,6 @@ def make_inert(text: str) -> str:
         else character
         for character in text
     )
-
-
-class TooManyRows(TableError):
-    """The file is past the caller's limit. Only the caller knows what to advise."""
 
 
 def quote(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import islice
 
 from surveys.common.spreadsheets.errors import SeveralSheets, TableError, quote, quote_all
@@ -33,22 +33,20 @@ class WantedColumn:
     holds: Callable[[str], bool] | None = None
     several: bool = False
 
+    @cached_property
+    def folded_names(self) -> dict[str, str]:
+        return {name: fold_name(name) for name in (self.name, *self.aliases)}
+
 
 @dataclass(frozen=True)
 class Header:
-    """`number` counts the rows before the data; `cells` is empty if no row names the columns."""
+    """A row that may name the columns. In a file without such a row, `cells` is empty."""
 
     grid: Grid
+    # The data starts after the row with this number.
     number: int
     cells: tuple[str, ...]
-    positions: list[int | None]
-
-
-@dataclass(frozen=True)
-class _Candidate:
-    grid: Grid
-    number: int
-    cells: tuple[str, ...]
+    # For each wanted column, the positions of the cells that name it.
     matches: list[list[int]]
 
     @property
@@ -80,11 +78,11 @@ def find_columns(header: Sequence[str], names: Sequence[str]) -> list[int]:
     """Finds the position of each name in a header that is already known."""
     grid = Grid(lambda: iter([SheetRow(1, tuple(header))]))
     found = find_header([grid], [WantedColumn(name) for name in names])
-    return [position for position in found.positions if position is not None]
+    return [positions[0] for positions in found.matches]
 
 
 def fold_name(name: str) -> str:
-    """Programs swap the spaces in a name for underscores, hyphens or, in R, full stops."""
+    """Give a name one spelling, since programs swap spaces for `_`, `-` or, in R, a full stop."""
     if len(name) <= _LONGEST_NORMALISED:
         name = unicodedata.normalize("NFKC", name)
     return re.sub(r"[\s_.-]+", " ", name.lstrip("\ufeff").casefold())
@@ -92,7 +90,7 @@ def fold_name(name: str) -> str:
 
 def _read_candidates(
     grid: Grid, columns: Sequence[WantedColumn], faults: list[TableError]
-) -> Iterator[_Candidate]:
+) -> Iterator[Header]:
     searched = characters = 0
     for number, cells in _read_top(grid, faults):
         if len(cells) > MOST_COLUMNS:
@@ -105,7 +103,7 @@ def _read_candidates(
             if cell:
                 folded.setdefault(fold_name(cell), []).append(position)
                 searched, characters = searched + 1, characters + len(cell)
-        yield _Candidate(grid, number, cells, [_match(cells, folded, c) for c in columns])
+        yield Header(grid, number, cells, [_match(cells, folded, c) for c in columns])
         if searched > _SEARCHED_CELLS or characters > _SEARCHED_CHARACTERS:
             return
 
@@ -118,22 +116,17 @@ def _read_top(grid: Grid, faults: list[TableError]) -> Iterator[SheetRow]:
 
 
 def _match(cells: tuple[str, ...], folded: dict[str, list[int]], column: WantedColumn) -> list[int]:
-    for name, key in _fold_names(column.name, *column.aliases):
+    for name, key in column.folded_names.items():
         if alike := folded.get(key):
             return [position for position in alike if cells[position] == name] or alike
     return []
 
 
-@lru_cache
-def _fold_names(*names: str) -> list[tuple[str, str]]:
-    return [(name, fold_name(name)) for name in names]
-
-
-def _list_missing(row: _Candidate, columns: Sequence[WantedColumn]) -> list[WantedColumn]:
+def _list_missing(row: Header, columns: Sequence[WantedColumn]) -> list[WantedColumn]:
     return [c for c, found in zip(columns, row.matches, strict=True) if c.required and not found]
 
 
-def _choose(complete: list[_Candidate], columns: Sequence[WantedColumn]) -> Header:
+def _choose(complete: list[Header], columns: Sequence[WantedColumn]) -> Header:
     best = max(complete, key=lambda row: (row.merit, -row.number, len(row.cells)))
     _refuse_several_sheets([row for row in complete if row.merit[0] == best.merit[0]])
     for column, found in zip(columns, best.matches, strict=True):
@@ -142,23 +135,21 @@ def _choose(complete: list[_Candidate], columns: Sequence[WantedColumn]) -> Head
                 f"Row {best.number} names {len(found)} columns {quote(column.name)}. "
                 "Rename or remove all but one."
             )
-    positions = [found[0] if found else None for found in best.matches]
-    return Header(best.grid, best.number, best.cells, positions)
+    return best
 
 
-def _count_unsplit(row: _Candidate) -> int:
+def _count_unsplit(row: Header) -> int:
+    """Count the separators that are left inside cells. The right separator leaves the fewest."""
     return sum("".join(row.cells).count(separator) for separator in ",;\t|")
 
 
-def _refuse_several_sheets(rows: list[_Candidate]) -> None:
+def _refuse_several_sheets(rows: list[Header]) -> None:
     sheets = list(dict.fromkeys(row.grid.sheet for row in rows if row.grid.sheet))
     if len(sheets) > 1:
         raise SeveralSheets(sheets)
 
 
-def _find_by_content(
-    candidates: list[_Candidate], columns: Sequence[WantedColumn]
-) -> Header | None:
+def _find_by_content(candidates: list[Header], columns: Sequence[WantedColumn]) -> Header | None:
     required = [column for column in columns if column.required]
     if len(required) != 1 or (holds := required[0].holds) is None:
         return None
@@ -173,11 +164,11 @@ def _find_by_content(
             f"In row {first.number}, more than one column could be {quote(required[0].name)}. "
             "Put that name above the right one."
         )
-    positions = [found[0] if column.required else None for column in columns]
-    return Header(first.grid, first.number - 1, (), positions)
+    matches = [found if column.required else [] for column in columns]
+    return Header(first.grid, first.number - 1, (), matches)
 
 
-def _explain_missing(candidates: list[_Candidate], columns: Sequence[WantedColumn]) -> TableError:
+def _explain_missing(candidates: list[Header], columns: Sequence[WantedColumn]) -> TableError:
     if not candidates:
         return TableError("The file is empty.")
     widest = max(len(row.filled) for row in candidates)

@@ -2,21 +2,16 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from pathlib import PurePath
 
-from surveys.common.spreadsheets.cells import UnreadableCell, explain_damage
-from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, quote, quote_all
-from surveys.common.spreadsheets.grids import Grid, SheetRow
-from surveys.common.spreadsheets.header import Header, WantedColumn, find_header
-from surveys.common.spreadsheets.row_names import allow_for_row_names
+from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote, quote_all
+from surveys.common.spreadsheets.grids import Grid, SheetRow, UnreadableCell, explain_damage
+from surveys.common.spreadsheets.header import WantedColumn, find_header
 from surveys.common.spreadsheets.text_files import (
-    decode_text,
     open_text,
-    remove_code_fence,
-    starts_quoted,
 )
+from surveys.common.spreadsheets.writing import unescape_formula
 
 UPLOAD_LIMIT = 10 * 2**20
 # This lets an upload have as many rows as a whole Excel sheet, since Excel sometimes saves all.
@@ -29,26 +24,34 @@ _OTHER_FORMATS = {
 }
 
 
-@dataclass(frozen=True)
 class Spreadsheet:
-    # The names in the header row. It is empty if the file has no header.
-    header: tuple[str, ...]
-    # For each column asked for, its place in a whole row, or None if the file lacks it.
-    positions: tuple[int | None, ...]
-    # The rows passed over before the table, such as a title.
-    above: tuple[SheetRow, ...]
-    # The rows that are neither empty nor hidden. They can be read only once, and reaching a faulty
-    # row raises TableError.
-    whole_rows: Iterator[SheetRow]
-    # The numbers of the hidden rows that were not empty. It grows as the rows are read.
-    hidden: list[int]
-    separator: str | None
-    sheet: str | None
-    assumptions: tuple[str, ...]
+    """The table that has the wanted columns, in whichever of a file's grids it stands."""
+
+    def __init__(
+        self, grids: Sequence[Grid], columns: Sequence[WantedColumn | str], most_rows: int
+    ) -> None:
+        wanted = [WantedColumn(each) if isinstance(each, str) else each for each in columns]
+        header = find_header(grids, wanted)
+        self._grid = grid = header.grid
+        if grid.refusal:
+            raise TableError(grid.refusal)
+        self.separator, self.sheet = grid.separator, grid.sheet
+        # The names in the header row. A file without a header has none.
+        self.header = header.cells
+        # For each wanted column, its place in a whole row, or None if the file lacks it.
+        self.positions = tuple(found[0] if found else None for found in header.matches)
+        # The rows that are passed over before the table, such as a title.
+        end = header.number - 1 if header.cells else header.number
+        self.above = tuple(takewhile(lambda row: row.number <= end, grid.read()))
+        # The rows that are neither empty nor hidden. They can be read only once, and reaching a
+        # faulty row, or the first one past the limit, raises TableError.
+        self.whole_rows = self._read_rows(header.number, most_rows)
+        # The numbers of the hidden rows that were not empty. The list grows as rows are read.
+        self.hidden: list[int] = []
 
     @property
     def names(self) -> tuple[str | None, ...]:
-        """For each column asked for, its name as the file spells it."""
+        """For each wanted column, its name as the file spells it."""
         return tuple(
             self.header[position] if self.header and position is not None else None
             for position in self.positions
@@ -56,26 +59,51 @@ class Spreadsheet:
 
     @property
     def rows(self) -> Iterator[SheetRow]:
-        """`whole_rows`, cut down to the columns asked for."""
-        return pick_columns(self.whole_rows, self.positions)
+        """The wanted columns of `whole_rows`, without the apostrophes that `write_csv` adds."""
+        for number, cells in pick_columns(self.whole_rows, self.positions):
+            yield SheetRow(number, cells if self.sheet else tuple(map(unescape_formula, cells)))
 
     def explain_damage(self, cell: str) -> str | None:
-        """Says why one of this file's cells cannot be taken as wording, or returns None."""
+        """Say why one of this file's cells cannot be taken as wording, or return None."""
         return explain_damage(cell, from_text=self.sheet is None)
 
-    def name_cell(self, number: int, position: int) -> str:
-        return _name_cell(self.header, number, position)
-
     def list_notes(self) -> list[str]:
-        """Lists what was assumed or left out. Call this after the rows have been read."""
+        """List what was assumed or left out. Call this after the rows have been read."""
         if not (count := len(self.hidden)):
-            return list(self.assumptions)
+            return list(self._grid.notes)
         rows = "1 row is" if count == 1 else f"{count:,} rows are"
         return [
-            *self.assumptions,
+            *self._grid.notes,
             f"{rows} hidden or filtered out in the workbook, and left out here too "
             f"(the first is row {self.hidden[0]}).",
         ]
+
+    def _read_rows(self, after: int, most_rows: int) -> Iterator[SheetRow]:
+        grid, width, count = self._grid, len(self.header), 0
+        for row in dropwhile(lambda row: row.number <= after, grid.read()):
+            number, cells = row
+            if number in grid.hidden:
+                self.hidden.append(number)
+            # In a workbook a cell past the header is only a note. In text, the cells have shifted.
+            elif grid.separator and 0 < width < len(cells) and any(cells[width:]):
+                raise TableError(
+                    f"Row {number} has {len(cells)} cells, but row {after} names {width} columns. "
+                    f"Name every column, and put text that holds {quote(grid.separator)} in "
+                    "quotation marks."
+                )
+            # Files that were joined end to end repeat their header.
+            elif width < 2 or cells != self.header:
+                if (count := count + 1) > most_rows:
+                    raise TooManyRows(most_rows)
+                if grid.sheet and UnreadableCell in map(type, cells):
+                    self._refuse_unreadable(row)
+                yield row
+
+    def _refuse_unreadable(self, row: SheetRow) -> None:
+        for position, cell in enumerate(row.cells):
+            if isinstance(cell, UnreadableCell) and position in self.positions:
+                column = quote(self.header[position]) if self.header else position + 1
+                raise TableError(f"Row {row.number}, column {column}: {cell.cause}")
 
 
 def check_size(size: int, limit: int = UPLOAD_LIMIT) -> None:
@@ -104,7 +132,7 @@ def read_table(
     sheet: str | None = None,
 ) -> Spreadsheet:
     grids = open_grids(data, name, limit=limit, most_rows=most_rows, encoding=encoding, sheet=sheet)
-    return find_table(grids, columns)
+    return Spreadsheet(grids, columns, most_rows)
 
 
 def open_grids(
@@ -119,13 +147,13 @@ def open_grids(
     """Returns a grid for each visible sheet, or for each separator that a text file might use.
 
     Reading rows is slow, so a file that plainly has more than `most_rows` below a header is
-    refused first. The caller still counts the rows that it reads.
+    refused before any is read.
     """
     check_size(len(data), limit)
     if not is_workbook(data, name):
         if sheet is not None:
             raise TableError("The file is not a workbook, so it has no sheets to choose from.")
-        return _split(data, encoding, limit, most_rows)
+        return open_text(data, encoding, limit // _BYTES_PER_ROW, most_rows)
     from surveys.common.spreadsheets.workbooks import open_workbook  # openpyxl is slow to import.
 
     grids = open_workbook(data, limit, most_rows)
@@ -136,28 +164,8 @@ def open_grids(
     return [grid for grid in visible if grid.sheet != "Read this first"] or visible
 
 
-def find_table(grids: Sequence[Grid], columns: Sequence[WantedColumn | str]) -> Spreadsheet:
-    wanted = [WantedColumn(column) if isinstance(column, str) else column for column in columns]
-    header = find_header(grids, wanted)
-    grid = header.grid
-    if grid.refusal:
-        raise TableError(grid.refusal)
-    end = header.number - bool(header.cells)
-    hidden: list[int] = []
-    return Spreadsheet(
-        header=header.cells,
-        positions=tuple(header.positions),
-        above=tuple(takewhile(lambda row: row.number <= end, grid.read())),
-        whole_rows=_read_rows(header, hidden),
-        hidden=hidden,
-        separator=grid.separator,
-        sheet=grid.sheet,
-        assumptions=grid.notes,
-    )
-
-
 def pick_columns(rows: Iterator[SheetRow], positions: Sequence[int | None]) -> Iterator[SheetRow]:
-    """A cell is "" where its row is short or its position is None."""
+    """Keep the cells at these positions. A short row, or a position of None, gives ""."""
     # An absent column reads the empty cell that is put at the end of each row.
     places = [-1 if position is None else position for position in positions]
     padding = ("",) * (max(places) + 2)
@@ -167,47 +175,9 @@ def pick_columns(rows: Iterator[SheetRow], positions: Sequence[int | None]) -> I
 
 
 def _find_sheet(grids: Sequence[Grid], name: str) -> Grid:
-    """Excel allows no two sheets whose names differ only in letter case."""
+    """Ignore letter case, since Excel allows no two sheets whose names differ only in that."""
     for grid in grids:
         if (grid.sheet or "").strip().casefold() == name.strip().casefold():
             return grid
     names = quote_all([grid.sheet or "" for grid in grids])
     raise TableError(f"No sheet is named {quote(name)}. The workbook has {names}.")
-
-
-def _split(data: bytes, encoding: str | None, limit: int, most_rows: int) -> list[Grid]:
-    text, notes = decode_text(data, encoding)
-    text = remove_code_fence(text)
-    quoted = starts_quoted(text)
-    grids = open_text(text, notes, limit // _BYTES_PER_ROW, most_rows)
-    return [allow_for_row_names(grid, quoted) for grid in grids]
-
-
-def _read_rows(header: Header, hidden: list[int]) -> Iterator[SheetRow]:
-    grid, width = header.grid, len(header.cells)
-    for row in dropwhile(lambda row: row.number <= header.number, grid.read()):
-        number, cells = row
-        if number in grid.hidden:
-            hidden.append(number)
-        # A cell past the header is only a note in a workbook, but in text the cells have shifted.
-        elif grid.separator and 0 < width < len(cells) and any(cells[width:]):
-            raise TableError(
-                f"Row {number} has {len(cells)} cells, but row {header.number} names {width} "
-                f"columns. Name every column, and put text that holds {quote(grid.separator)} in "
-                "quotation marks."
-            )
-        # Files that were joined end to end repeat their header.
-        elif width < 2 or cells != header.cells:
-            if grid.sheet and UnreadableCell in map(type, cells):
-                _refuse_unreadable(row, header)
-            yield row
-
-
-def _refuse_unreadable(row: SheetRow, header: Header) -> None:
-    for position, cell in enumerate(row.cells):
-        if isinstance(cell, UnreadableCell) and position in header.positions:
-            raise TableError(f"{_name_cell(header.cells, row.number, position)}: {cell.cause}")
-
-
-def _name_cell(header: Sequence[str], number: int, position: int) -> str:
-    return f"Row {number}, column {quote(header[position]) if header else position + 1}"

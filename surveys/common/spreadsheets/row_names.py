@@ -10,6 +10,8 @@ from surveys.common.spreadsheets.errors import TableError
 from surveys.common.spreadsheets.grids import MOST_COLUMNS, Grid, SheetRow
 
 _SAMPLED_ROWS = 30
+# By default, R puts the header and each row's name in quotation marks.
+_QUOTED_START = re.compile(r'"[^\r\n]*"\r?\n"')
 _NAME_OF_AN_ID = re.compile(r"(id|no|nr|number|#|case|row|respondent|participant)\W*$", re.I)
 _NOTE = "The first cell of each row has no name above it, and was taken for R's row name."
 _IN_DOUBT = (
@@ -18,15 +20,15 @@ _IN_DOUBT = (
 )
 
 
-def allow_for_row_names(grid: Grid, quoted: bool) -> Grid:
-    """`quoted` says that the header and the first cell below it are in quotation marks."""
+def allow_for_row_names(grid: Grid, top: str) -> Grid:
+    """Move the header one cell to the right if the rows start with names. `top` is the raw text."""
     rows = _sample_wider_rows(grid)
     if len(rows) < 2:
         return grid
     header, *sample = rows
     firsts, seconds = ([cells[position] for cells in sample] for position in (0, 1))
     last_filled = any(cells[-1] for cells in sample)
-    if quoted:
+    if _QUOTED_START.match(top):
         if _counts_up(firsts) or (last_filled and len(set(firsts)) == len(firsts)):
             return _shift_header(grid, len(header) + 1)
         return grid

@@ -13,15 +13,15 @@ from charset_normalizer import from_bytes
 
 from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote
 from surveys.common.spreadsheets.grids import Grid, SheetRow
+from surveys.common.spreadsheets.row_names import allow_for_row_names
 
 # No text file holds this character, so splitting at it reads a file of one column with its commas.
-NO_SEPARATOR = "\0"
-_SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
+_NO_SEPARATOR = "\0"
+_SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
 _LONGEST_ROW = 500_000
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w"\r\n])"?[\r\n]', re.IGNORECASE)
 # A file from R's write.table begins with quoted names, and has only spaces between its cells.
 _SPACED = re.compile(r'"[^"\r\n]*"(?:(?: "[^"\r\n]*")+[\r\n]|\r?\n"[^"\r\n]*" [^\s,;|])')
-_QUOTED_START = re.compile(r'"[^\r\n]*"\r?\n"')
 _FILLED_ROW = re.compile(r'(?=[^\s,;])(?:[^"\r\n]++|"[^"]*+"?)++')
 _CODE_FENCE = re.compile(r"^( {0,3}```+\w* *)(?=\r?$)", re.MULTILINE)
 _UNICODE = ("utf_8", "utf_16")
@@ -29,7 +29,7 @@ _WINDOWS_NOTE = (
     "The file is not UTF-8, and was read as Windows-1252 (Western European). "
     f"Do accented letters look wrong? {SAVE_AGAIN}"
 )
-# charset-normalizer's own limit on the share of a text that may look garbled.
+# This is charset-normalizer's own limit on the share of a text that may look garbled.
 _MOST_GARBLED = 0.2
 
 
@@ -58,7 +58,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, tuple[st
         raise TableError(
             f"The file is not {expected} text: it is in another encoding. {SAVE_AGAIN}"
         )
-    if NO_SEPARATOR in (text := str(best).removeprefix("\ufeff")):
+    if _NO_SEPARATOR in (text := str(best).removeprefix("\ufeff")):
         raise TableError(f"The file is not UTF-8 text: it holds zero bytes. {SAVE_AGAIN}")
     return text, (_WINDOWS_NOTE,) if assumed else ()
 
@@ -78,35 +78,25 @@ def remove_code_fence(text: str) -> str:
     return "".join(pieces)
 
 
-def open_text(text: str, notes: tuple[str, ...], most_lines: int, most_rows: int) -> list[Grid]:
+def open_text(data: bytes, encoding: str | None, most_lines: int, most_rows: int) -> list[Grid]:
+    text, notes = decode_text(data, encoding)
+    text = remove_code_fence(text)
     if (lines := max(text.count("\n"), text.count("\r"))) > most_lines:
         raise TableError(f"The file has more than the limit of {most_lines:,} rows.")
-    if lines > most_rows:
-        _check_length(text, most_rows)
+    # Splitting rows into cells is slow, so the filled rows of a long text are counted first.
+    if lines > most_rows and any(islice(_FILLED_ROW.finditer(text), most_rows + 1, None)):
+        raise TooManyRows(most_rows)
     top = text[:_LONGEST_ROW]
     separators: tuple[str, ...] = _SEPARATORS
     if declared := _DECLARED_SEPARATOR.match(top):
-        separators = (NO_SEPARATOR, declared[1])
+        separators = (_NO_SEPARATOR, declared[1])
         text = text[declared.end() - 1 :]
     elif _SPACED.match(top):
         separators = (" ",)
     # As UTF-8, a long text takes a quarter of the memory that StringIO would.
     data = text.encode(errors="replace")
-    return [
-        Grid(partial(_read_rows, data, separator), separator=separator, notes=notes)
-        for separator in separators
-    ]
-
-
-def _check_length(text: str, most_rows: int) -> None:
-    """Refuses a text with more filled rows below its header, without splitting them into cells."""
-    if any(islice(_FILLED_ROW.finditer(text), most_rows + 1, None)):
-        raise TooManyRows(f"The file has more than the limit of {most_rows:,} rows.")
-
-
-def starts_quoted(text: str) -> bool:
-    """Says whether the first line and the second line's first cell are quoted, as R does."""
-    return _QUOTED_START.match(text, 0, _LONGEST_ROW) is not None
+    grids = [Grid(partial(_read_rows, data, each), each, notes=notes) for each in separators]
+    return [allow_for_row_names(grid, top) for grid in grids]
 
 
 def _read_rows(data: bytes, separator: str) -> Iterator[SheetRow]:

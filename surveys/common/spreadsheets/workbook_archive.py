@@ -26,9 +26,9 @@ _UNPACKED_BYTES, _ELEMENTS, _TEXTS = 5, 1 / 5, 1 / 25
 _MOST_INFLATION, _MOST_DENSITY = 100, 4
 # openpyxl holds a whole row, or a whole list of styles or links, in memory.
 _MOST_HELD_ELEMENTS = 8 * MOST_COLUMNS
-# This is longer than any cell.
+# A chunk is longer than any cell, so one without a tag cannot be part of a sound sheet.
 _CHUNK = 2**18
-# zipfile sets no limit when it unpacks other methods.
+# With any other method of packing, zipfile unpacks without a limit.
 _PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _PART_SIGNATURE = b"PK\x01\x02"
 
@@ -44,7 +44,7 @@ def refuse_workbook(cause: str) -> TableError:
 
 
 def has_sheet(data: bytes, name: str) -> bool:
-    """Looks only at the list of sheets, so that a caller can choose limits before it measures."""
+    """Look for a sheet without opening the workbook, so that a caller can choose its limits."""
     if data.count(_PART_SIGNATURE) > _MOST_PARTS:
         return False
     try:
@@ -99,9 +99,10 @@ class PartCounts:
         return opened
 
     def check_packing(self, part: zipfile.ZipInfo) -> None:
-        """Rows without addresses, as Power BI writes them, pack almost as tightly as a bomb does.
+        """Find a part that unpacks to far more than it takes in the archive.
 
-        Values therefore earn a part more room, up to a bound that only identical rows pass.
+        Rows without addresses, as Power BI writes them, pack almost as tightly as a zip bomb does.
+        Each value therefore earns the part more room, up to a bound that only identical rows pass.
         """
         earned = min(2 * self.values, 100_000 + 2 * part.compress_size)
         room = part.compress_size + 500 + earned
@@ -110,7 +111,7 @@ class PartCounts:
 
 
 class WorkbookArchive(zipfile.ZipFile):
-    """Raises TableError for a workbook past a limit, and other errors for a damaged one."""
+    """A workbook past a limit raises TableError, and a damaged one raises other errors."""
 
     def __init__(self, data: bytes, limit: int, most_rows: int) -> None:
         self.fp = None  # ZipFile reads this when it is collected.

@@ -2,7 +2,8 @@
 
 `openpyxl.load_workbook` cannot do this safely. Its read-only mode knows nothing of hidden rows or
 merged cells, and its full mode makes an object for every cell that a range covers, so a tiny file
-can fill any memory. This module therefore drives the sheet parser that both modes use.
+can fill any memory. python-calamine knows nothing of hidden rows, percentages or formulas without
+a value. This module therefore drives the sheet parser that both of openpyxl's modes use.
 """
 
 import io
@@ -21,14 +22,17 @@ from openpyxl.worksheet._reader import DATA_TAG, FORMULA_TAG, ROW_TAG, VALUE_TAG
 from openpyxl.xml.constants import ARC_STYLE
 from openpyxl.xml.functions import fromstring, iterparse
 
-from surveys.common.spreadsheets.cells import (
+from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote
+from surveys.common.spreadsheets.grids import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Grid,
+    SheetRow,
     UnreadableCell,
     mark_date,
     mark_error,
     mark_formatted,
 )
-from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote
-from surveys.common.spreadsheets.grids import MOST_COLUMNS, MOST_ROWS, Grid, SheetRow
 from surveys.common.spreadsheets.workbook_archive import WorkbookArchive, refuse_workbook
 from surveys.common.spreadsheets.writing import replace_non_xml
 
@@ -118,13 +122,11 @@ class _Workbook:
         return list(grids.values())
 
     def _check_lengths(self, most_rows: int) -> None:
-        """This comes before the shared texts are read, which takes seconds in a long workbook."""
+        """Refuse a long sheet before the shared texts are read, which can take seconds."""
         for sheet, link in self.reader.parser.find_sheets():
             counts = self.archive.parts.get(link.target)
             if sheet.state == "visible" and counts and counts.least_rows > most_rows + 1:
-                raise TooManyRows(
-                    f"The sheet {quote(sheet.name)} has more than the limit of {most_rows:,} rows."
-                )
+                raise TooManyRows(most_rows, f"The sheet {quote(sheet.name)}")
 
     def _read_sheet(self, title: str, part: str, hidden: set[int]) -> Iterator[SheetRow]:
         try:
@@ -185,7 +187,7 @@ class _Workbook:
     def _fill_merged(
         self, rows: Iterator[tuple[int, list[str]]], merges: list[_Merge]
     ) -> Iterator[SheetRow]:
-        """A merged cell's value belongs to each of its rows, but only to its first column."""
+        """Copy a merged cell's value into each of its rows, but only into its first column."""
         waiting = sorted(merges, key=lambda merge: merge.min_row, reverse=True)
         current: list[tuple[_Merge, str]] = []
         for number, cells in rows:
@@ -202,7 +204,7 @@ class _Workbook:
             yield SheetRow(number, tuple(cells))
 
     def _spend(self, cells: int, characters: int) -> None:
-        """Far-away cells and repeated long texts cost much to read and almost nothing to store."""
+        """Limit far-away cells and repeated long texts, which take no space but much time."""
         self._cells_left -= cells
         self._characters_left -= characters
         if self._cells_left < 0 or self._characters_left < 0:
@@ -210,7 +212,7 @@ class _Workbook:
 
 
 class _CellParser(WorkSheetParser):
-    """Gives a formula's stored value, or the formula itself where there is none."""
+    """A sheet parser that gives a formula's stored value, or the formula if it has none."""
 
     def __init__(self, file: Any, workbook: _Workbook) -> None:
         super().__init__(
@@ -260,7 +262,7 @@ def _cover(cells: list[str], merge: _Merge, text: str, is_banner: bool) -> None:
 
 
 def _unescape(text: str) -> str:
-    """A workbook stores a carriage return as _x000D_, and an emoji as two such escapes."""
+    """Undo a workbook's escapes, such as _x000D_ for a carriage return. An emoji takes two."""
     if "_x" in text:
         halves = unescape(text).encode("utf-16", "surrogatepass")
         text = replace_non_xml(halves.decode("utf-16", "replace"))

@@ -16,7 +16,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def escape_formula(text: str) -> str:
-    """CSV has no types, so an apostrophe is the only way to say that `=A1` is text."""
+    """Put an apostrophe before a text such as `=A1`. CSV has no other way to mark it as text."""
     return _FORMULA_START.sub("'", text)
 
 
@@ -30,7 +30,7 @@ def replace_non_xml(text: str) -> str:
 
 
 def write_csv(rows: Rows) -> bytes:
-    """Excel garbles UTF-8 without a byte-order mark. Plain ASCII needs none, and gets none."""
+    """Write UTF-8 with the byte-order mark that Excel needs, unless the text is plain ASCII."""
     lines = io.StringIO()
     csv.writer(lines).writerows(
         [escape_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
@@ -41,7 +41,7 @@ def write_csv(rows: Rows) -> bytes:
 
 def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
     """Writes a sheet for each name. Text is stored as text, so it needs no apostrophe."""
-    import openpyxl  # Slow to import, and most downloads are CSV.
+    import openpyxl  # It is slow to import, and most downloads are CSV.
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 

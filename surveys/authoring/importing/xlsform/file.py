@@ -14,7 +14,7 @@ from surveys.common.spreadsheets import (
     is_workbook,
     quote,
 )
-from surveys.common.spreadsheets.cells import UnreadableCell, explain_damage
+from surveys.common.spreadsheets.grids import UnreadableCell, explain_damage
 from surveys.common.spreadsheets.workbook_archive import COPY_THE_TABLE, has_sheet
 
 MAX_BYTES = 2 * 2**20
