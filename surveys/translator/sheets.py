@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -15,8 +14,9 @@ from surveys.authoring.editing import revises
 from surveys.common.downloads import send_file
 from surveys.common.languages import is_rtl, name_in_english
 from surveys.common.lists import join_words
-from surveys.common.spreadsheets import TableError, WantedColumn, check_size, quote, read_table
-from surveys.common.spreadsheets.writing import Rows, unescape_formula, write_csv, write_xlsx
+from surveys.common.spreadsheets import TableError, WantedColumn, quote, read_table
+from surveys.common.spreadsheets.writing import Rows, write_csv, write_xlsx
+from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.models import Survey
 from surveys.translations.rules import MAX_FAULTS, fold_wording, is_same_wording
 from surveys.translations.sentences import PLACEHOLDER, is_removed
@@ -87,15 +87,12 @@ def _advise(row: TranslationRow) -> str:
     return ". ".join([*advice, "Frozen"] if row.frozen else advice)
 
 
+@refuses_bad_files()
 def upload_sheet(
     survey: Survey, user: User, tag: str, file: "UploadedFile[bytes]"
 ) -> SavedTranslation:
     """Save every row or none. An empty cell leaves what is stored."""
-    try:
-        check_size(file.size or 0)
-        entries, notes = _read_entries(file.read(), file.name or "", tag)
-    except TableError as error:
-        raise ValidationError(str(error)) from None
+    entries, notes = _read_entries(*read_upload(file), tag)
     return _save_entries(survey, user, tag, entries, notes)
 
 
@@ -139,13 +136,9 @@ def _read_entries(data: bytes, name: str, tag: str) -> tuple[list[SheetEntry], l
         WantedColumn(f"translation ({tag})", ("translation", tag, name_in_english(tag))),
     ]
     table = read_table(data, name, columns, most_rows=MAX_ROWS)
-    rows = list(islice(table.rows, MAX_ROWS + 1))
-    if len(rows) > MAX_ROWS:
-        raise TableError(f"A translator’s sheet has at most {MAX_ROWS:,} rows.")
     entries = []
-    for number, cells in rows:
-        key, original, value = (unescape_formula(c) if table.separator else c for c in cells)
-        damage, damaged = table.explain_damage(cells[2]), bool(table.explain_damage(cells[1]))
+    for number, (key, original, value) in table.rows:
+        damage, damaged = table.explain_damage(value), bool(table.explain_damage(original))
         key = key.strip().lower()
         # An older sheet may list a sentence that is no longer shown anywhere.
         if value.strip() and not is_removed(key.removeprefix("interface.")):
