@@ -17,11 +17,10 @@ from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import BoundedListField, StrictSerializer
 from surveys.invitations.address_files import read_addresses
 from surveys.invitations.downloads import SUFFIXES, download_invitations
-from surveys.invitations.issuing import MAX_INVITATIONS, make_invitations
+from surveys.invitations.issuing import MAX_INVITATIONS, make_invitations, make_link
 from surveys.invitations.mail import letters, mailings
 from surveys.invitations.mail.letters import Letter
 from surveys.invitations.rosters import RosterReading, read_roster
-from surveys.invitations.tokens import make_link
 from surveys.models import Role, Survey
 
 

@@ -19,8 +19,8 @@ from surveys.authoring.editing import write_definition
 from surveys.authoring.importing.imports import preview_import, read_source, save_import
 from surveys.authoring.importing.policy_conflicts import Visibility
 from surveys.authoring.importing.xlsform.conversion import convert_by_key
-from surveys.authoring.importing.xlsform.decisions import FORM_KINDS
 from surveys.authoring.importing.xlsform.file import FormFile
+from surveys.authoring.importing.xlsform.outline import FORM_KINDS
 from surveys.authoring.schema import QuestionSerializer, RangeSerializer, SurveySerializer
 from surveys.common.downloads import send_file
 from surveys.common.languages import MAX_TAG

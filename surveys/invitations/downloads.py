@@ -12,8 +12,7 @@ from django.template.loader import render_to_string
 from surveys.common.dates import format_datetime
 from surveys.common.downloads import send_file
 from surveys.common.spreadsheets.writing import write_csv, write_xlsx
-from surveys.invitations.issuing import issue_invitations
-from surveys.invitations.tokens import make_link
+from surveys.invitations.issuing import issue_invitations, make_link
 from surveys.models import Survey
 from surveys.translations.activation import use_language
 from surveys.translations.choosing import make_language

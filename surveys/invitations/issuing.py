@@ -1,21 +1,47 @@
-"""Make invitations in such a way that the table says nothing of who holds which."""
+"""Makes invitations' tokens and links, and stores them so that no row says who holds which."""
 
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
 
 from surveys.accounts.audit import record
 from surveys.ballot_box.casting import digest_token
+from surveys.common.alphabet import ALPHABET
 from surveys.errors import Refused
-from surveys.invitations.tokens import derive_token, make_token
 from surveys.locks import change_survey
 from surveys.models import Invitation, State, Survey
 
+_LENGTH = 12  # This makes 59 random bits.
 MAX_INVITATIONS = 100_000
 # On SQLite, every survey's respondents wait while one transaction is written.
 ROWS_PER_TRANSACTION = 250
+
+
+def make_token() -> str:
+    return _spell(secrets.randbits(128))
+
+
+def derive_token(survey_id: int, address: str) -> str:
+    """Give every mail to an address the same token, without storing whose token it is."""
+    key = salted_hmac("twocoin.mailed-invitation", f"{survey_id}:{address}", algorithm="sha256")
+    return _spell(int.from_bytes(key.digest()))
+
+
+def _spell(number: int) -> str:
+    letters = ""
+    for _ in range(_LENGTH):
+        number, digit = divmod(number, len(ALPHABET))
+        letters += ALPHABET[digit]
+    return f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
+
+
+def make_link(survey: Survey, token: str) -> str:
+    """Browsers do not send what follows the #, so no log sees the token."""
+    return f"{survey.url}#{token}"
 
 
 def make_invitations(survey: Survey, user: User, count: int) -> list[str]:

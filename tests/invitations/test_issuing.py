@@ -11,8 +11,7 @@ from django.db import connection
 from surveys.authoring.lifecycle import close_survey
 from surveys.errors import Refused
 from surveys.invitations import downloads, issuing
-from surveys.invitations.issuing import make_invitations
-from surveys.invitations.tokens import derive_token
+from surveys.invitations.issuing import derive_token, make_invitations
 from surveys.models import Invitation, Survey
 from tests.helpers import cast
 from tests.traces import dump_tables, find_tables_with

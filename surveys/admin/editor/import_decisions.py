@@ -16,10 +16,9 @@ from surveys.authoring.importing.policy_conflicts import PolicyConflict, Visibil
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.answers import Bounds
 from surveys.authoring.importing.xlsform.conversion import convert_form
-from surveys.authoring.importing.xlsform.decisions import OMIT, Decisions
 from surveys.authoring.importing.xlsform.file import FormFile
 from surveys.authoring.importing.xlsform.languages import OWN
-from surveys.authoring.importing.xlsform.outline import AskableRow, Outline
+from surveys.authoring.importing.xlsform.outline import OMIT, AskableRow, Decisions, Outline
 from surveys.authoring.importing.xlsform.rows import UNNAMED, XlsRow
 from surveys.common.languages import BUILT_IN
 from surveys.common.lists import join_first

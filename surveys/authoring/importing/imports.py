@@ -1,5 +1,7 @@
 """Reads pasted text or a file, previews what was read, and then saves all of it or nothing."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -8,6 +10,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
+from rest_framework import serializers
 
 from surveys.authoring.editing import (
     cap_retention,
@@ -16,7 +19,6 @@ from surveys.authoring.editing import (
     imply_results,
     revises,
 )
-from surveys.authoring.importing.definitions import read_json
 from surveys.authoring.importing.lines import read_lines
 from surveys.authoring.importing.policy_conflicts import (
     USUAL,
@@ -24,15 +26,18 @@ from surveys.authoring.importing.policy_conflicts import (
     Visibility,
     drop_conditions,
 )
-from surveys.authoring.importing.rows import is_pasted_table, read_rows
+from surveys.authoring.importing.sheets import is_pasted_table, read_rows
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.file import FormFile, open_xlsform
 from surveys.authoring.overlaps import warn_of_overlaps
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.scales import warn_of_doubts
+from surveys.authoring.schema import read_definition
 from surveys.common.languages import name_in_english
+from surveys.common.serializers import list_faults
 from surveys.common.spreadsheets import quote_all, remove_code_fence
 from surveys.common.uploads import read_upload, refuses_bad_files
+from surveys.definition.fields import DEFINITION_FIELDS, PORTABLE_FIELDS
 from surveys.definition.question_rules import clean_questions
 from surveys.definition.questions import DIRECT, MAX_QUESTIONS, Question
 from surveys.models import Survey
@@ -159,3 +164,35 @@ def _merge(added: Any, own: Any) -> Any:
     if not (isinstance(added, dict) and isinstance(own, dict)):
         return own
     return added | {name: _merge(added.get(name), each) for name, each in own.items()}
+
+
+def read_json(data: bytes | str) -> Source:
+    try:
+        definition = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise ValidationError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise ValidationError("The file is not JSON in UTF-8, or is nested too deeply.") from None
+    if not isinstance(definition, dict):
+        raise ValidationError("A definition is a JSON object with a title and questions.")
+    own = [name for name in DEFINITION_FIELDS if name not in PORTABLE_FIELDS]
+    dropped = [name for name in own if definition.pop(name, None)]
+    try:
+        fields = read_definition(definition)
+    except serializers.ValidationError as error:
+        faults = list_faults(error.detail)
+        raise ValidationError([f"{_name_place(path)}: {fault}" for path, fault in faults]) from None
+    questions = enumerate(fields.pop("questions", []), 1)
+    note = (
+        f"The draft gets its own link and schedule, so these were left out: {', '.join(dropped)}."
+    )
+    return Source(
+        {f"Question {number}": item for number, item in questions},
+        fields,
+        [note] if dropped else [],
+    )
+
+
+def _name_place(path: str) -> str:
+    numbered = re.sub(r"^questions\.(\d+)", lambda found: f"Question {int(found[1]) + 1}", path)
+    return numbered.replace(".", ", ")

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from surveys.common.dates import format_datetime
 from surveys.common.direction import drop_isolates
-from surveys.invitations.tokens import make_link
+from surveys.invitations.issuing import make_link
 from surveys.models import Mailing, Survey
 from surveys.translations.activation import use_language
 from surveys.translations.choosing import list_languages

@@ -17,7 +17,12 @@ from django.http import Http404
 from django.utils import timezone
 
 from surveys.errors import Refused
-from surveys.invitations.issuing import check_inviting, has_invitation, store_invitations
+from surveys.invitations.issuing import (
+    check_inviting,
+    derive_token,
+    has_invitation,
+    store_invitations,
+)
 from surveys.invitations.mail.delivery import (
     MailConnection,
     MailRefusal,
@@ -27,7 +32,6 @@ from surveys.invitations.mail.delivery import (
 )
 from surveys.invitations.mail.letters import write_body
 from surveys.invitations.rosters import list_addresses
-from surveys.invitations.tokens import derive_token
 from surveys.locks import change_survey
 from surveys.models import Mailing, State, Survey, Undelivered
 

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.imports import preview_import
 from surveys.authoring.importing.lines import read_lines
-from surveys.authoring.importing.rows import read_rows
+from surveys.authoring.importing.sheets import read_rows
 
 
 def read_both_ways(choices):

@@ -8,10 +8,9 @@ from django.core.exceptions import ValidationError
 
 from analytics.experiments.building import WantedArm, create_experiment
 from surveys.authoring.editing import copy_survey, edit_survey, start_next_wave, write_definition
-from surveys.authoring.importing.definitions import read_json
+from surveys.authoring.importing.imports import read_json
 from surveys.authoring.importing.lines import read_lines, write_lines
-from surveys.authoring.importing.rows import read_rows
-from surveys.authoring.importing.sheets import write_questions
+from surveys.authoring.importing.sheets import read_rows, write_questions
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.rewording import decide_rewordings, list_rewordings
 from surveys.authoring.waves import find_same_questions

@@ -6,11 +6,9 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from surveys.authoring.editing import copy_survey, edit_survey, start_next_wave, write_definition
-from surveys.authoring.importing.definitions import read_json
-from surveys.authoring.importing.imports import preview_import
+from surveys.authoring.importing.imports import preview_import, read_json
 from surveys.authoring.importing.lines import read_lines, write_lines
-from surveys.authoring.importing.rows import read_rows
-from surveys.authoring.importing.sheets import write_questions
+from surveys.authoring.importing.sheets import read_rows, write_questions
 from surveys.authoring.rewording import decide_rewordings
 from surveys.authoring.waves import find_same_questions
 from surveys.definition.questions import Question

@@ -7,18 +7,18 @@ from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.answers import Bounds, OfferedAnswers
-from surveys.authoring.importing.xlsform.asked import AskedRow
-from surveys.authoring.importing.xlsform.cascades import nest
-from surveys.authoring.importing.xlsform.decisions import OMIT, Decisions
 from surveys.authoring.importing.xlsform.file import FormFile
 from surveys.authoring.importing.xlsform.languages import OWN, Wording, is_built_in
 from surveys.authoring.importing.xlsform.layout import Layout
 from surveys.authoring.importing.xlsform.outline import (
+    OMIT,
     AskableRow,
+    AskedRow,
+    Decisions,
     Outline,
     spell_key,
 )
-from surveys.authoring.importing.xlsform.routing import Routing, Rule
+from surveys.authoring.importing.xlsform.routing import Routing, Rule, nest
 from surveys.authoring.importing.xlsform.rows import REPEAT, Changes, NoMatch, XlsRow, cite
 from surveys.authoring.importing.xlsform.wording import Writer
 from surveys.common.lists import join_first

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from surveys.authoring.importing.xlsform.asked import AskedRow
 from surveys.authoring.importing.xlsform.languages import OWN, Wording
-from surveys.authoring.importing.xlsform.outline import Outline
+from surveys.authoring.importing.xlsform.outline import AskedRow, Outline
 from surveys.authoring.importing.xlsform.rows import GROUP, NOTE, REPEAT, NoMatch, XlsRow, cite
 from surveys.authoring.importing.xlsform.wording import REFERENCE, Writer, join_wordings
 from surveys.definition.questions import MAX_SECTION, MAX_TEXT

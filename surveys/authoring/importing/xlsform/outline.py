@@ -3,7 +3,8 @@
 import itertools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
@@ -14,16 +15,26 @@ from surveys.authoring.importing.xlsform.answers import (
     read_answers,
     read_bounds,
 )
-from surveys.authoring.importing.xlsform.decisions import FORM_KINDS, OMIT, Decisions
 from surveys.authoring.importing.xlsform.file import FormFile
-from surveys.authoring.importing.xlsform.languages import Languages
+from surveys.authoring.importing.xlsform.languages import OWN, Languages, Wording
 from surveys.authoring.importing.xlsform.rows import GROUP, NOTE, REPEAT, NoMatch, XlsRow, cite
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import TickAll, YesNo
+from surveys.definition.answer_types import TickAll, WholeNumber, YesNo
 from surveys.definition.questions import MAX_QUESTIONS, PRIVATE
 from surveys.models import Survey
 
+OMIT = "omit"
+FORM_KINDS = (*KINDS, OMIT)
 _LONGEST_KEY = 32
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """All are by key. A question takes its usual kind only if it has none of its own."""
+
+    kinds: Mapping[str, str]
+    usual_kinds: Mapping[str, str]
+    ranges: Mapping[str, Bounds]
 
 
 @dataclass(frozen=True)
@@ -128,3 +139,44 @@ def _take_key(name: str, answers: OfferedAnswers | None, taken: set[str]) -> str
             break
     taken |= names
     return key
+
+
+@dataclass(eq=False)
+class AskedRow:
+    """`labels`, and the `parents` of a cascade, are in the order of the answers' options."""
+
+    row: XlsRow
+    key: str
+    kind: str
+    type: str
+    answers: OfferedAnswers
+    labels: list[Wording] = field(default_factory=list)
+    within: "AskedRow | None" = None
+    parents: list[int] = field(default_factory=list)
+    # Its `section`, `text` and `help`.
+    texts: dict[str, Wording] = field(default_factory=dict)
+
+    @property
+    def has_choices(self) -> bool:
+        return self.type not in (YesNo.name, WholeNumber.name)
+
+    def describe_answers(self) -> dict[str, Any]:
+        if self.type == WholeNumber.name:
+            return {"min": int(self.labels[0][OWN]), "max": int(self.labels[-1][OWN])}
+        fields = {"choices": [label[OWN] for label in self.labels]} if self.has_choices else {}
+        if not self.within:
+            return fields
+        parents = [self.within.labels[place][OWN] for place in self.parents]
+        return fields | {"within": self.within.key, "parents": parents}
+
+    def name_answers(self, places: frozenset[int]) -> list[str] | dict[str, int]:
+        """These answers, as a condition names them."""
+        if self.type == YesNo.name:
+            return ["yes" if place == self.answers.yes else "no" for place in sorted(places)]
+        labels = [self.labels[place][OWN] for place in sorted(places)]
+        if self.type != WholeNumber.name or max(places) - min(places) >= len(places):
+            return labels
+        low, high = {"min": int(labels[0])}, {"max": int(labels[-1])}
+        if max(places) == len(self.labels) - 1:
+            return low
+        return high if min(places) == 0 else low | high
