@@ -7,11 +7,11 @@ from celery import shared_task
 
 from analytics import rehearsals, survey_worker
 from analytics.analyses import worker as analyses
+from analytics.disclosure import public_tables
 from analytics.experiments import worker as experiments
 from analytics.holdouts import worker as holdouts
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates, Rehearsal
-from analytics.reports.public import publishing
 from analytics.results.worker import run_group_estimates
 from analytics.retention import deleting
 from analytics.retention.mail import mail_warnings
@@ -30,7 +30,7 @@ def sweep() -> None:
         delete_responses.delay(survey_id)
     if is_scrub_due():
         finalize_surveys.delay()
-    for survey_id in publishing.list_surveys_to_draw():
+    for survey_id in public_tables.list_surveys_to_draw():
         draw_tables.delay(survey_id)
     _queue_groups()
     for experiment_id in experiments.list_due_experiments():
@@ -114,7 +114,7 @@ def run_check(check_id: int) -> None:
 
 @background_task(threads=1)
 def draw_tables(survey_id: int) -> None:
-    publishing.draw_tables(survey_id)
+    public_tables.draw_tables(survey_id)
 
 
 @background_task(threads=1)

@@ -49,7 +49,7 @@ def read_ledger(survey: Survey) -> Ledger:
 def price_tables(
     survey: Survey, specs: Sequence[TableSpec], epsilon: float
 ) -> dict[TableSpec, int]:
-    """Share `epsilon` equally among those of the tables that the ledger does not hold yet."""
+    """Share `epsilon` equally among the tables that the ledger does not hold yet."""
     check_publishable(survey, specs)
     if not 0 < epsilon <= CAP:
         raise ValidationError({"epsilon": f"ε must be above 0 and at most {CAP}, not {epsilon}."})

@@ -8,7 +8,7 @@ public. A table puts each person in exactly one cell, skips included. A replacem
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -17,6 +17,7 @@ from django.core.exceptions import ValidationError
 
 from analytics.disclosure.entry import check_final, is_holding_out
 from analytics.models import NoisyTable
+from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.analyses.spec import BREAKDOWN, KINDS, Spec, find_questions
 from surveys.definition.answer_types import SKIP
@@ -28,6 +29,9 @@ from surveys.models import Survey
 from surveys.models.tally import Tally
 
 SENSITIVITY = 2
+MAX_BY = 2
+# In a breakdown, every group has three cells: for no, for yes and for a skip.
+REPORT_CELLS = 3
 # An ε is kept as its cost, a whole number of millionths.
 UNIT = 1_000_000
 
@@ -36,7 +40,7 @@ Mechanism = Callable[[list[int], float], list[int]]
 
 
 def find_scale(cost: int) -> float:
-    """Δf/ε, rounded up where a float cannot hold it."""
+    """Return the sensitivity over ε, rounded up where a float cannot hold it."""
     exact = Fraction(SENSITIVITY * UNIT, cost)
     scale = float(exact)
     return scale if scale >= exact else math.nextafter(scale, math.inf)
@@ -55,11 +59,6 @@ def make_measurement(scale: float) -> Callable[[list[int]], list[int]]:
     return measurement
 
 
-MAX_BY = 2
-# A breakdown has a cell for each of these in every group: no, yes and a skip.
-REPORT_CELLS = 3
-
-
 @dataclass(frozen=True)
 class TableSpec:
     """People counted by background answers and, in a breakdown, by their report to `question`.
@@ -72,7 +71,7 @@ class TableSpec:
 
     @classmethod
     def from_json(cls, item: Mapping[str, Any], questions: Sequence[Question]) -> "TableSpec":
-        """Equal tables get one spelling, or reordering `by` would draw the noise again."""
+        """Give equal tables one spelling, or reordering `by` would draw the noise again."""
         by, question = item["by"], item.get("question")
         if not 1 <= len(set(by)) == len(by) <= MAX_BY:
             raise ValidationError("A table is by one background question, or two different ones.")
@@ -92,7 +91,7 @@ class TableSpec:
         return f"{self.question or ''}:{','.join(self.by)}"
 
     def list_groups(self, questions: Sequence[Question]) -> list[tuple[str | None, ...]]:
-        """Every combination of listed choices, with None for a skip, whoever gave it or not."""
+        """List every combination of choices, with None for a skip, even if nobody gave it."""
         by = find_questions(questions, self.by, BACKGROUND)
         return list(itertools.product(*([*question.choices, None] for question in by)))
 
@@ -109,7 +108,7 @@ def can_break_down(question: Question) -> bool:
 
 
 def find_published_outcome(questions: Sequence[Question], key: str) -> Outcome:
-    """A private yes/no question, or the favourable choices of a private scale."""
+    """Find what a breakdown counts: a private question's yeses, or its favourable choices."""
     if any(question.key == key and question.direct for question in questions):
         raise ValidationError(f"{key!r} is a direct question, and a public report never holds one.")
     (question,) = find_questions(questions, [key], PRIVATE)
@@ -128,7 +127,7 @@ def find_published_outcome(questions: Sequence[Question], key: str) -> Outcome:
 def list_breakdowns(
     specs: Sequence[Mapping[str, Any]], questions: Sequence[Question]
 ) -> list[TableSpec]:
-    """The tables for those breakdowns of a plan, or of a survey's analyses, that can have one."""
+    """List a table for each of these analyses that is a breakdown and can be published."""
     outcomes = {q.key: Outcome.choose(q) for q in questions if can_break_down(q)}
     return [
         TableSpec.from_json(spec, questions)
@@ -136,10 +135,6 @@ def list_breakdowns(
         if spec["kind"] == BREAKDOWN
         and Spec.from_json(spec).find_outcome(questions) == outcomes.get(spec["question"])
     ]
-
-
-# From a table, its noisy cells and the noise's scale to the JSON rows that are stored with them.
-RowMaker = Callable[[TableSpec, list[int], float], list[dict[str, Any]]]
 
 
 def check_publishable(survey: Survey, specs: Sequence[TableSpec]) -> None:
@@ -153,31 +148,37 @@ def check_publishable(survey: Survey, specs: Sequence[TableSpec]) -> None:
         )
 
 
-def draw_paid_tables(survey: Survey, make_rows: RowMaker, mechanism: Mechanism) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point.
+def list_surveys_to_draw() -> set[int]:
+    return set(NoisyTable.objects.filter(drawn=False).values_list("survey", flat=True))
+
+
+def draw_tables(survey_id: int, mechanism: Mechanism = add_noise) -> None:
+    """Draw each table that is paid for. It is safe to repeat, to run twice at once and to kill.
 
     A draw exists only in this function until it is stored, and only a table's first draw is
     stored. So one that is lost with its worker, or comes second, is never seen.
     """
-    waiting = NoisyTable.objects.filter(survey=survey, drawn=False)
+    waiting = NoisyTable.objects.filter(survey=survey_id, drawn=False)
     costs = {TableSpec.from_key(key): cost for key, cost in waiting.values_list("key", "cost")}
-    whole = Tally.objects.filter(survey=survey, patterns_deleted=False)
-    tallies = whole.values_list("patterns", flat=True)
-    if not costs or (data := tallies.first()) is None:  # The survey may have just been deleted.
+    tallies = Tally.objects.filter(survey=survey_id, patterns_deleted=False).select_related(
+        "survey"
+    )
+    if not costs or (tally := tallies.first()) is None:  # The survey may have just been deleted.
         return
+    survey = tally.survey
     check_publishable(survey, list(costs))
     # The tally is read without blanking. One person can change what is blanked for many, which
     # would break the bound on the sensitivity.
-    patterns, questions = Patterns.from_bytes(data), survey.get_questions()
+    patterns, questions = Patterns.from_bytes(tally.patterns), survey.get_questions()
     for spec, cost in costs.items():
         scale = find_scale(cost)
         cells = mechanism(count_cells(patterns, questions, spec), scale)
-        rows = make_rows(spec, cells, scale)
-        waiting.filter(key=spec.key).update(drawn=True, cells=cells, rows=rows)
+        rows = estimate_rows(cells, scale, questions, spec, survey.min_group)
+        waiting.filter(key=spec.key).update(drawn=True, cells=cells, rows=list(map(asdict, rows)))
 
 
 def count_cells(patterns: Patterns, questions: Sequence[Question], spec: TableSpec) -> list[int]:
-    """Exact counts, in the order of `spec.list_groups`. They must not leave without noise."""
+    """Count exactly, in the order of `spec.list_groups`. No count may leave without noise."""
     layout = BallotLayout(questions)
     by = find_questions(questions, spec.by, BACKGROUND)
     sides = [patterns.codes[:, layout.get_column(question.key)] for question in by]
@@ -190,3 +191,40 @@ def count_cells(patterns: Patterns, questions: Sequence[Question], spec: TableSp
     # Clipping takes the code of a skip, the highest there is, to the last cell.
     cells = np.ravel_multi_index(sides, sizes, mode="clip")
     return [int(count) for count in np.bincount(cells, patterns.counts, math.prod(sizes))]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A group's noisy size `n`, and an interval for its true size or, in a breakdown, its share.
+
+    A breakdown's `n` counts those who answered the private question, and its `yes` their reports,
+    which noise can take below 0 or above `n`. A group that is too small to show has no figures.
+    """
+
+    choices: Sequence[str | None]
+    n: int | None = None
+    yes: int | None = None
+    estimate: float | None = None
+    standard_error: float | None = None
+    interval: Sequence[float] | None = None
+
+
+def estimate_rows(
+    noisy: Sequence[int], scale: float, questions: Sequence[Question], spec: TableSpec, fewest: int
+) -> list[Row]:
+    """Groups are hidden by their noisy counts alone, so hiding one gives nothing away."""
+    design = find_published_outcome(questions, spec.question).design if spec.question else None
+    rows = []
+    for place, group in enumerate(spec.list_groups(questions)):
+        counts = (
+            noisy[REPORT_CELLS * place : REPORT_CELLS * place + 2] if design else [noisy[place]]
+        )
+        if (n := sum(counts)) < fewest:
+            rows.append(Row(group))
+        elif design is None:
+            rows.append(Row(group, n, interval=estimate_noisy_count(n, scale).interval))
+        else:
+            no, yes = counts
+            share, sent = estimate_noisy_share(yes, no, scale, design), design.orient_count(yes, n)
+            rows.append(Row(group, n, sent, share.estimate, share.standard_error, share.interval))
+    return rows

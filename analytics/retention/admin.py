@@ -1,4 +1,4 @@
-"""The page that shows and shortens a retention period. It asks first, since that is for good."""
+"""The page that shows a retention period, and asks for confirmation before it shortens one."""
 
 from django import forms
 from django.contrib import messages

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from surveys.accounts.audit import record
@@ -24,7 +25,7 @@ def filter_ending(by: datetime) -> QuerySet[Survey]:
 
 
 def name_period(days: int) -> str:
-    return f"{days:,} day{'s' * (days != 1)} after closing" if days else "at closing"
+    return f"{days:,} day{pluralize(days)} after closing" if days else "at closing"
 
 
 def name_time(survey: Survey, moment: datetime) -> str:
@@ -55,7 +56,7 @@ def check_period(survey: Survey, days: int) -> None:
 
 
 def shorten_retention(survey: Survey, user: User, days: int, confirmed: bool) -> None:
-    """This cannot be undone. Asking for the period that the survey has does nothing."""
+    """Set a shorter period, for good. Asking for the period that the survey has does nothing."""
     with change_survey(survey):
         check_period(survey, days)
         if days == (before := survey.retention_days):

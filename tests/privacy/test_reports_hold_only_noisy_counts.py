@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from analytics.disclosure.public_tables import draw_tables
 from analytics.models import NoisyTable
-from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
+from analytics.reports.public.publishing import publish_report, read_publication
 from tests.helpers import fill, run_jobs
 from tests.privacy.outputs import fetch_everything
 from tests.reports.public.helpers import RESPONSES

@@ -4,10 +4,11 @@ import pytest
 
 from analytics.analyses.requests import request_analysis
 from analytics.disclosure.entry import Disclosure
+from analytics.disclosure.public_tables import draw_tables
 from analytics.holdouts.checks import end_holdout, request_check
 from analytics.holdouts.findings import Finding
 from analytics.models import GroupEstimates, StoredTables
-from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
+from analytics.reports.public.publishing import publish_report, read_publication
 from analytics.retention import deleting
 from analytics.survey_worker import count_survey, finalize_surveys
 from surveys.authoring.editing import start_next_wave

@@ -9,12 +9,11 @@ import pytest
 import analytics.models
 from analytics.disclosure.entry import Disclosure, read_live_counts
 from analytics.disclosure.ledger import pay_for_tables
-from analytics.disclosure.public_tables import TableSpec
+from analytics.disclosure.public_tables import TableSpec, draw_tables
 from analytics.disclosure.totals import Cell
 from analytics.holdouts.checks import end_holdout
 from analytics.models import Analysis, NoisyTable, Sample
 from analytics.models.holdout import Holdout
-from analytics.reports.public.publishing import draw_tables
 from surveys.ballot_box.counting import count_ballots
 from surveys.errors import Refused
 from surveys.models.tally import Tally

@@ -2,10 +2,11 @@
 
 from analytics.analyses.requests import request_analysis
 from analytics.analyses.worker import run_analysis
+from analytics.disclosure.public_tables import draw_tables
 from analytics.holdouts.checks import request_check
 from analytics.holdouts.findings import Finding
 from analytics.holdouts.worker import run_check
-from analytics.reports.public.publishing import draw_tables, publish_report
+from analytics.reports.public.publishing import publish_report
 from tests.analytics.studies import BY_TEAM
 from tests.helpers import cast, finish
 

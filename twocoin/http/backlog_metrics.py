@@ -9,8 +9,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from analytics import survey_worker
+from analytics.disclosure.public_tables import list_surveys_to_draw
 from analytics.models import Analysis, Check, JobState, Rehearsal
-from analytics.reports.public.publishing import list_surveys_to_draw
 from analytics.retention import deleting
 from surveys.errors import OUTAGES
 from surveys.heartbeat import is_worker_behind

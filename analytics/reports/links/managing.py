@@ -1,4 +1,4 @@
-"""Make and end report links. Only a survey's owner does, and only the owner sees them.
+"""Make and end report links. Only a survey's owner can make them, end them or see them.
 
 A link outlasts a colleague's place on the team, so it must not be something that a viewer can copy.
 """
@@ -59,7 +59,7 @@ def list_links(survey: Survey) -> QuerySet[ReportLink]:
 
 
 def list_targets(survey: Survey) -> list[Target]:
-    """All that can have a link, in the report's order."""
+    """List the pages that can have a link, in the report's order."""
     check_shareable(survey)
     groups = list_groups(read_groups(survey))
     return [WHOLE_REPORT, *(Target(*group.key) for group in groups if group.has_page)]
@@ -68,7 +68,7 @@ def list_targets(survey: Survey) -> list[Target]:
 def make_links(
     survey: Survey, user: User, targets: Iterable[Target]
 ) -> list[tuple[ReportLink, bool]]:
-    """Each target's link, and whether it is new. A target that has a link keeps it."""
+    """Return each target's link, and whether it is new. A target that has a link keeps it."""
     possible, made = set(list_targets(survey)), []
     with change_survey(survey):
         for target in targets:
@@ -95,7 +95,7 @@ def _explain_missing_page(survey: Survey, target: Target) -> Exception:
 
 
 def end_links(survey: Survey, user: User, number: int | None = None) -> int:
-    """End one link for good, or all without a `number`. Return how many that were."""
+    """End one link for good, or all without a `number`. Return how many were ended."""
     with change_survey(survey):
         links = list_links(survey) if number is None else list_links(survey).filter(pk=number)
         for link in links:
@@ -104,7 +104,7 @@ def end_links(survey: Survey, user: User, number: int | None = None) -> int:
 
 
 def write_sheet(survey: Survey, user: User, suffix: str) -> bytes:
-    """It leaves out the whole report's link, which a merge would send to one of the managers."""
+    """List the groups' links for a mail merge, which must not send anyone the whole report's."""
     questions = {question.key: question for question in survey.get_questions().background}
     rows = [["question", "group", "within", "link"]]
     for link in list_links(survey).exclude(by=""):

@@ -1,4 +1,7 @@
-"""What a link shows. It is the internal report, less all that its readers may not see."""
+"""A link's page and its JSON: the internal report, less all that its readers may not see.
+
+Both are served with no session, and record nothing.
+"""
 
 from dataclasses import asdict
 from itertools import takewhile
@@ -30,7 +33,7 @@ def read_content(link: ReportLink) -> Report | GroupPage:
 
 
 def list_shareable_waves(survey: Survey) -> list[Survey]:
-    """The waves just before it to which its owner could make links too, oldest first.
+    """List the waves just before this one to which its owner could make links too, oldest first.
 
     A change or a trend gives an earlier wave's figures away as surely as its own report would.
     """

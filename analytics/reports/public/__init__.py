@@ -1,1 +1,1 @@
-"""The published report, which anyone with its link can read."""
+"""The public report: publishing it, and the page that anyone with its link can read."""

@@ -23,9 +23,9 @@ def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = PublishForm(survey, status, request.POST if request.method == "POST" else None)
     if form.is_valid() and form.reviewing:
         try:
-            return (_publish if "confirm" in request.POST else _review)(
-                request, survey, form, status
-            )
+            if "confirm" in request.POST:
+                return _publish(request, survey, form)
+            return _review(request, survey, form)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         except ValidationError as error:
@@ -46,9 +46,7 @@ def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     )
 
 
-def _review(
-    request: HttpRequest, survey: Survey, form: PublishForm, status: publishing.PublicationStatus
-) -> HttpResponse:
+def _review(request: HttpRequest, survey: Survey, form: PublishForm) -> HttpResponse:
     specs, spending = form.cleaned_data["tables"], form.cleaned_data["spending"]
     publishing.price_report(survey, specs, spending or DEFAULT_EPSILON)
     return render_page(
@@ -58,24 +56,20 @@ def _review(
         "Public report",
         tab="Share",
         form=form,
-        status=status,
         tables=list(map(form.describe, specs)),
         spending=spending,
-        after=status.ledger.spent + spending,
-        has_lists=bool(survey.get_questions().lists),
-        has_direct=bool(survey.get_questions().direct),
+        after=form.status.ledger.spent + spending,
     )
 
 
-def _publish(
-    request: HttpRequest, survey: Survey, form: PublishForm, status: publishing.PublicationStatus
-) -> HttpResponse:
+def _publish(request: HttpRequest, survey: Survey, form: PublishForm) -> HttpResponse:
     specs, each = form.cleaned_data["tables"], form.cleaned_data["table_epsilon"]
     with change_survey(survey):  # A second click or tab may have just paid for some of them.
         new = publishing.list_unpaid(survey, specs)
         spending = float(len(new) * each) or DEFAULT_EPSILON
         publishing.publish_report(survey, get_user(request), specs, spending)
-    messages.success(request, f"The public report is {'updated' if status.url else 'published'}.")
+    done = "updated" if form.status.url else "published"
+    messages.success(request, f"The public report is {done}.")
     return redirect("survey:publish", survey.pk)
 
 

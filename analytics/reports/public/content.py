@@ -1,8 +1,8 @@
-"""All that a public report says. The page is made from this alone, and the JSON is this.
+"""All that a public report says. The JSON is this, and the page has no other figures.
 
-Background answers reach it only as the stored noisy tables. So it must never take in an analysis,
-a check or a count of blanked answers, which rest on exact ones. Of direct questions it holds
-only how many there are, and so it is with lists, which have no ε.
+Background answers reach a report only as the stored noisy tables. It must never take in an
+analysis, a check or a count of blanked answers, since those rest on exact counts. It says only how
+many direct questions there are, and likewise how many lists, since a list has no ε.
 """
 
 from collections.abc import Sequence
@@ -13,22 +13,19 @@ from analytics.disclosure.ledger import read_ledger
 from analytics.disclosure.public_tables import (
     SENSITIVITY,
     UNIT,
+    Row,
     TableSpec,
     find_published_outcome,
     find_scale,
     list_breakdowns,
 )
 from analytics.models import NoisyTable, Publication
-from analytics.reports.public.rows import Row
 from analytics.results.overall import DesignResult, QuestionResult, read_results
 from surveys.authoring.plans import list_plan
 from surveys.definition.analyses.spec import SHARE, Spec
 from surveys.definition.mechanisms import OwnMethod
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.models import Registration, Survey
-
-_DIRECT_ANALYSIS = "An analysis that uses a direct question"
-_LIST_ANALYSIS = "An analysis of a list"
 
 
 @dataclass(frozen=True)
@@ -105,22 +102,19 @@ class PublicReport:
 
 
 def read_report(publication: Publication) -> PublicReport:
-    survey = publication.survey
+    survey, questions = publication.survey, publication.survey.get_questions()
     results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
-    specs = [Spec.from_json(item).resolve(survey.get_questions()) for item in survey.plan]
+    specs = [Spec.from_json(item).resolve(questions) for item in survey.plan]
     planned = {spec.question for spec in specs if _is_overall_result(survey, spec)}
-    public = {question.key for question in survey.get_questions().public}
-    procedures = {
-        question.key: method.describe_procedure()
-        for question in survey.get_questions().public
-        if isinstance(method := question.mechanism, OwnMethod)
-    }
+    public = {question.key: question.mechanism for question in questions.public}
     shares = [
         PublishedShare(
-            **vars(share), planned=share.key in planned, procedure=procedures.get(share.key)
+            **vars(share),
+            planned=share.key in planned,
+            procedure=method.describe_procedure() if isinstance(method, OwnMethod) else None,
         )
         for share in results.questions
-        if share.key in public
+        if (method := public.get(share.key))
     ]
     return PublicReport(
         title=survey.title,
@@ -139,9 +133,9 @@ def read_report(publication: Publication) -> PublicReport:
         other_waves_rest_on_secrets=bool(survey.used_covers),
         confidence=results.confidence,
         questions=shares,
-        direct_questions_left_out=len(survey.get_questions().direct),
+        direct_questions_left_out=len(questions.direct),
         conditional_questions_left_out=survey.conditional_private_count,
-        lists_left_out=len(survey.get_questions().lists),
+        lists_left_out=len(questions.lists),
         tables=tables,
         noise=Noise(
             "discrete_laplace", "replace_one_response", SENSITIVITY, ledger.spent, ledger.cap
@@ -172,29 +166,27 @@ def _read_tables(survey: Survey) -> list[PublishedTable]:
 def _read_plan(
     survey: Survey, specs: Sequence[Spec], tables: Sequence[PublishedTable]
 ) -> Plan | None:
-    """The whole plan, so that readers see what was planned and then left out."""
+    """Read the whole plan, so that readers see what was planned and then left out."""
     registration = Registration.objects.filter(survey=survey).first()
     if registration is None or not survey.plan:
         return None
     shown = {TableSpec(tuple(table.by), table.question) for table in tables}
     questions, analyses = survey.get_questions(), []
-    direct = {question.key for question in questions if question.direct}
-    lists = {question.key for question in questions if question.is_list}
     for spec, planned in zip(specs, list_plan(survey), strict=True):
-        if spec.question in lists:
-            analyses.append(PlanItem(_LIST_ANALYSIS, "", in_report=False))
-            continue
-        if direct.intersection(question.key for question in spec.list_used(questions)):
-            analyses.append(PlanItem(_DIRECT_ANALYSIS, "", in_report=False))
-            continue
-        in_table = not shown.isdisjoint(list_breakdowns([spec.to_json()], questions))
-        in_report = in_table or _is_overall_result(survey, spec)
-        analyses.append(PlanItem(planned.title, planned.hypothesis, in_report))
+        if any(question.key == spec.question for question in questions.lists):
+            item = PlanItem("An analysis of a list", "", in_report=False)
+        elif any(question.direct for question in spec.list_used(questions)):
+            item = PlanItem("An analysis that uses a direct question", "", in_report=False)
+        else:
+            in_table = not shown.isdisjoint(list_breakdowns([spec.to_json()], questions))
+            in_report = in_table or _is_overall_result(survey, spec)
+            item = PlanItem(planned.title, planned.hypothesis, in_report)
+        analyses.append(item)
     return Plan(registration.registered_at, registration.sha256, analyses)
 
 
 def _is_overall_result(survey: Survey, spec: Spec) -> bool:
-    """A question's result gives each choice and a scale's favourable ones, but no other set."""
+    """Say whether the report has this share: that of one choice, or of the favourable ones."""
     if spec.kind != SHARE:
         return False
     question = survey.get_question(spec.question)

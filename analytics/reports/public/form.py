@@ -20,7 +20,7 @@ _DRAWN = "Its noise was drawn when it was first published, and cannot be made sm
 
 @dataclass(frozen=True)
 class TableOption:
-    """`epsilon` is what it would spend, which is 0 for a table in the ledger."""
+    """A table that can be ticked. It would spend `epsilon`, which is 0 if it is in the ledger."""
 
     key: str
     title: str
@@ -56,7 +56,7 @@ class PublishForm(forms.Form):
         entries = {TableSpec(tuple(t.by), t.question): t for t in status.ledger.tables}
         self.paid = {spec: entry.epsilon for spec, entry in entries.items()}
         self.public = [spec for spec, entry in entries.items() if status.url and entry.in_report]
-        self.left = status.ledger.left
+        self.status, self.left = status, status.ledger.left
         self.usual_epsilon = min(DEFAULT_EPSILON, self.left or DEFAULT_EPSILON)
         chosen, epsilon = [spec.key for spec in self.public], f"{self.usual_epsilon:.7g}"
         super().__init__(data, initial={"tables": chosen, "table_epsilon": epsilon})
@@ -77,7 +77,8 @@ class PublishForm(forms.Form):
             return [], []
         if survey.expired:
             return list(self.paid), []
-        questions, background = survey.get_questions(), survey.get_questions().grouping
+        questions = survey.get_questions()
+        background = questions.grouping
         likely = [*(TableSpec((question.key,)) for question in background), *self.paid]
         if is_holding_out(survey):
             return likely, []

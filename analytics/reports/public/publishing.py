@@ -1,11 +1,10 @@
-"""Publish and withdraw a survey's report. A worker adds the noise, in `draw_tables`."""
+"""Publish and withdraw a survey's report. A worker draws its tables, in `public_tables`."""
 
 import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -22,14 +21,10 @@ from analytics.disclosure.ledger import (
     read_ledger,
 )
 from analytics.disclosure.public_tables import (
-    Mechanism,
     TableSpec,
-    add_noise,
-    draw_paid_tables,
     list_breakdowns,
 )
 from analytics.models import NoisyTable, Publication
-from analytics.reports.public.rows import estimate_rows
 from surveys.accounts.audit import record
 from surveys.definition.mechanisms import format_epsilon
 from surveys.heartbeat import is_worker_behind
@@ -86,7 +81,7 @@ def list_unpaid(survey: Survey, specs: Sequence[TableSpec]) -> list[TableSpec]:
 def price_report(
     survey: Survey, specs: Sequence[TableSpec], epsilon: float
 ) -> dict[TableSpec, int]:
-    """What each new table of this report would cost, if the report can be published at all."""
+    """Return what each new table would cost. Refuse a report that cannot be published."""
     _check_size(survey, specs)
     return price_tables(survey, specs, epsilon)
 
@@ -134,24 +129,7 @@ def wait_for_noise(survey: Survey) -> None:
 
 
 def withdraw_report(survey: Survey, user: User) -> None:
-    """The link ends for good. The ledger stays, since readers may have kept what they saw."""
+    """End the link for good. The ledger stays, since readers may have kept what they saw."""
     with change_survey(survey):
         if Publication.objects.filter(survey=survey).exclude(token=None).update(token=None):
             record(survey, user, "withdrew the report")
-
-
-def list_surveys_to_draw() -> set[int]:
-    return set(NoisyTable.objects.filter(drawn=False).values_list("survey", flat=True))
-
-
-def draw_tables(survey_id: int, mechanism: Mechanism = add_noise) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
-    survey = Survey.objects.filter(pk=survey_id).first()
-    if survey is None:
-        return
-    questions, min_group = survey.get_questions(), survey.min_group
-
-    def make_rows(spec: TableSpec, cells: list[int], scale: float) -> list[dict[str, Any]]:
-        return [asdict(row) for row in estimate_rows(cells, scale, questions, spec, min_group)]
-
-    draw_paid_tables(survey, make_rows, mechanism)

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from analytics.disclosure.public_tables import Row, find_published_outcome
 from analytics.planning.table_margins import is_count_vague
 from analytics.presentation.cards import Card, explain_too_few, make_card
 from analytics.presentation.charts import SHARES, Axis, Bar, draw_intervals
 from analytics.presentation.wording import format_percent, format_range, is_vague
 from analytics.reports.public.content import PublicReport, PublishedTable
-from analytics.reports.public.rows import Row
 from analytics.stats.laplace_noise import estimate_noisy_share, find_reach
-from surveys.definition.mechanisms import DESIGNS, Design
+from surveys.definition.mechanisms import Design
 from surveys.definition.outcomes import name_yes
+from surveys.definition.questions import Question
 from surveys.models import Survey
 
 _PREPARING = "This table is being prepared, and will appear here in a moment."
@@ -51,38 +52,20 @@ class ShareSection:
     breakdowns: Sequence[TableSection]
 
 
-def make_share_sections(report: PublicReport) -> list[ShareSection]:
+def make_share_sections(report: PublicReport, questions: Sequence[Question]) -> list[ShareSection]:
     live, gap = report.results == Survey.Results.LIVE, explain_too_few(report.min_group)
-    return [
-        ShareSection(
-            make_card(share, gap, final=True, live=live), make_table_sections(report, share.key)
-        )
-        for share in report.questions
-    ]
+    cards = (make_card(share, gap, final=True, live=live) for share in report.questions)
+    return [ShareSection(c, make_table_sections(report, questions, c.result.key)) for c in cards]
 
 
-def make_table_sections(report: PublicReport, question: str | None = None) -> list[TableSection]:
-    """The breakdowns of one private question or, with none, the counts of respondents."""
-    design: Design = DESIGNS[report.design.name]
-    tables = [table for table in report.tables if table.question == question]
-    for share in (share for share in report.questions if share.key == question):
-        if share.choices and share.top:
-            design = design.spread_over(len(share.choices), share.top)
-        if method := share.method:
-            yes, no = method.forced_yes, method.forced_no
-            design = Design(1 - yes, 1 - no) if share.mirrored else Design(yes, no)
-        if share.mirrored:
-            tables = list(map(_count_noes, tables))
-    return [_make_section(table, design) for table in tables]
+def make_table_sections(
+    report: PublicReport, questions: Sequence[Question], key: str | None = None
+) -> list[TableSection]:
+    """Lay out the breakdowns of one private question or, without a key, the counts of people."""
+    return [_make_section(table, questions) for table in report.tables if table.question == key]
 
 
-def _count_noes(table: PublishedTable) -> PublishedTable:
-    """In some crosswise questions, it is the reports of 0 that point towards a true yes."""
-    rows = table.rows and [replace(row, yes=(row.n or 0) - (row.yes or 0)) for row in table.rows]
-    return replace(table, rows=rows)
-
-
-def _make_section(table: PublishedTable, design: Design) -> TableSection:
+def _make_section(table: PublishedTable, questions: Sequence[Question]) -> TableSection:
     if table.rows is None:
         return TableSection(table, _PREPARING)
     show, reach = _show_share if table.question else _show_size, find_reach(table.scale)
@@ -92,6 +75,7 @@ def _make_section(table: PublishedTable, design: Design) -> TableSection:
         return TableSection(table, _TOO_SMALL)
     bars = [row.bar for row in shown]
     if table.question:
+        design = find_published_outcome(questions, table.question).design
         sentence, axis = compare_rows(table.rows, table.scale, design, table.yes), SHARES
     else:
         sentence, axis = _name_largest(shown), _make_axis(max(bar.interval[1] for bar in bars))
@@ -105,10 +89,11 @@ def _label(row: Row) -> str:
 
 
 def _show_share(row: Row, interval: Sequence[float], reach: int) -> ShownRow:
-    """An estimate of 0% or 100% says only that the noise took the arithmetic past that end."""
     label, n, ends = _label(row), row.n or 0, format_range(interval)
-    size = "" if is_count_vague(n, math.sqrt(2) * reach) else f"{n:,}"  # It adds up two counts.
-    # Being cut at 0% or 100% can make an interval look narrower than the estimate is sure.
+    # The size is the sum of two noisy counts, so it has √2 times their noise.
+    size = "" if is_count_vague(n, math.sqrt(2) * reach) else f"{n:,}"
+    # An interval that is cut off at 0% or 100% looks narrower than it is, so the standard error is
+    # checked too. An estimate at either end says only that the noise took it past that end.
     margin = 2 * (row.standard_error or 0)
     unsure = is_vague(interval) or is_vague((-margin, margin)) or row.estimate in (0, 1)
     estimate = None if unsure else row.estimate
@@ -135,8 +120,9 @@ def compare_rows(
         return "The named groups' ranges all overlap, so this table shows no clear difference."
 
     def widen(row: Row) -> Sequence[float]:
-        """Among many groups, some two 95% ranges will lie apart by luck."""
-        yes, n, confidence = row.yes or 0, row.n or 0, 1 - 0.05 / (len(groups) - 1)
+        """Widen a range, since among many groups two 95% ranges will lie apart by luck."""
+        n, confidence = row.n or 0, 1 - 0.05 / (len(groups) - 1)
+        yes = design.orient_count(row.yes or 0, n)
         return estimate_noisy_share(yes, n - yes, scale, design, confidence).interval or (0, 1)
 
     if widen(high)[0] <= widen(low)[1]:
@@ -159,7 +145,7 @@ def _name_largest(shown: Sequence[ShownRow]) -> str:
 
 
 def _make_axis(highest: float) -> Axis:
-    """Four round steps from 0."""
+    """Make an axis of four round steps from 0."""
     power = 10 ** max(0, math.floor(math.log10(highest / 4)))
     step = power * math.ceil(highest / 4 / power)
     return Axis(0, 4 * step, [f"{step * tick:,}" for tick in range(5)])

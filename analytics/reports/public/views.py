@@ -7,9 +7,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from analytics.models import Publication
-from analytics.reports.public.content import PublicReport, read_report
+from analytics.reports.public.content import read_report
 from analytics.reports.public.sections import make_share_sections, make_table_sections
-from surveys.definition.mechanisms import DESIGNS
 from surveys.errors import error_response
 
 HEADERS = {
@@ -22,28 +21,25 @@ HEADERS = {
 }
 
 
-def _find_report(token: str) -> PublicReport | None:
-    publication = Publication.objects.select_related("survey").filter(token=token).first()
-    return read_report(publication) if publication else None
+def _find_publication(token: str) -> Publication | None:
+    return Publication.objects.select_related("survey").filter(token=token).first()
 
 
 @require_safe
 def report_page(request: HttpRequest, token: str) -> HttpResponse:
-    report = _find_report(token)
-    if report is None:
+    if (publication := _find_publication(token)) is None:
         return missing_page(request)
+    report, questions = read_report(publication), publication.survey.get_questions()
     context = {
         "report": report,
         "token": token,
-        "design": DESIGNS[report.design.name],
+        "design": publication.survey.get_design(),
         "has_yes_no": any(not (share.choices or share.method) for share in report.questions),
         "with_methods": [share for share in report.questions if share.method],
-        "rests_on_secrets": any(
-            q.method and q.method.mechanism.rests_on_a_secret for q in report.questions
-        ),
+        "rests_on_secrets": any(q.mechanism.rests_on_a_secret for q in questions.public),
         "has_choices": any(share.choices for share in report.questions),
-        "shares": make_share_sections(report),
-        "counts": make_table_sections(report),
+        "shares": make_share_sections(report, questions),
+        "counts": make_table_sections(report, questions),
     }
     headers = HEADERS if report.ready else {**HEADERS, "Refresh": "2"}
     return HttpResponse(render_to_string("public_report/page.html", context), headers=headers)
@@ -51,13 +47,12 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_safe
 def report_json(request: HttpRequest, token: str) -> HttpResponse:
-    report = _find_report(token)
-    if report is None:
+    if (publication := _find_publication(token)) is None:
         return error_response(404, "not_found", "This report was withdrawn, or the link is wrong.")
-    return JsonResponse(asdict(report), headers=HEADERS)
+    return JsonResponse(asdict(read_report(publication)), headers=HEADERS)
 
 
 @require_safe
 def missing_page(request: HttpRequest) -> HttpResponse:
-    """The same for a withdrawn link as for a wrong one."""
+    """Answer a withdrawn link just as a wrong one."""
     return HttpResponse(render_to_string("public_report/missing.html"), status=404, headers=HEADERS)

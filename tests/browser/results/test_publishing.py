@@ -5,7 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from analytics.reports.public.publishing import draw_tables, publish_report, read_publication
+from analytics.disclosure.public_tables import draw_tables
+from analytics.reports.public.publishing import publish_report, read_publication
 from tests.browser.owning import log_in
 from tests.browser.pictures import take_picture
 from tests.helpers import QUESTIONNAIRE, fill

@@ -1,5 +1,4 @@
-from analytics.disclosure.public_tables import add_noise
-from analytics.reports.public.publishing import draw_tables
+from analytics.disclosure.public_tables import add_noise, draw_tables
 
 TEAMS = {"by": ["team"]}
 TABS_BY_TEAM = {"question": "tabs", "by": ["team"]}

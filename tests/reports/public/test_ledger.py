@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from analytics.disclosure.public_tables import draw_tables, list_surveys_to_draw
 from analytics.models import NoisyTable
-from analytics.reports.public.publishing import draw_tables, list_surveys_to_draw
 from tests.helpers import QUESTIONS
 from tests.reports.public.helpers import (
     COPIED_BY_TEAM,

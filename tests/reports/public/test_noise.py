@@ -14,11 +14,11 @@ from analytics.disclosure.public_tables import (
     UNIT,
     TableSpec,
     count_cells,
+    estimate_rows,
     find_scale,
     make_measurement,
 )
 from analytics.models import NoisyTable
-from analytics.reports.public.rows import estimate_rows
 from analytics.reports.public.sections import compare_rows
 from analytics.stats.rates import to_rate
 from surveys.ballot_box.patterns import Patterns

@@ -4,8 +4,8 @@ import pytest
 from django.conf import settings
 from django.urls import reverse
 
+from analytics.disclosure.public_tables import draw_tables
 from analytics.holdouts.checks import end_holdout
-from analytics.reports.public.publishing import draw_tables
 from surveys.models import Member
 from tests.helpers import QUESTIONS, api_for
 from tests.reports.public.helpers import (
