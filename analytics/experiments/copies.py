@@ -30,11 +30,11 @@ COPIES = {
 
 
 def can_copy(survey: Survey) -> bool:
-    return survey.state == State.DRAFT and any(q.hides_answer for q in survey.get_questions())
+    return survey.state == State.DRAFT and bool(survey.get_questions().hidden)
 
 
 def copy_as_arm(survey: Survey, user: User, name: str) -> Survey:
-    """The copy keeps the survey's owner and team, and what its earlier waves have used up."""
+    """Save a copy that keeps the survey's owner and team, and what its earlier waves used up."""
     if survey.state != State.DRAFT:
         raise Refused(
             "wrong_state",
@@ -72,7 +72,10 @@ def _change_design(copy: Survey, name: str) -> None:
 
 
 def _ask_with(question: Question, name: str, methods: Iterator[MethodSettings | None]) -> Question:
-    """A list's sensitive statement becomes a yes/no question. Only those can have a method."""
+    """Ask a question with the named design.
+
+    A list's sensitive statement becomes a yes/no question, and only those can have a method.
+    """
     if question.is_list:
         question = replace(question, kind=PRIVATE, type=YesNo.name, items=())
     if name == DIRECT.name:

@@ -1,5 +1,6 @@
 """An experiment's sample size and best split."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -78,7 +79,7 @@ def forecast_experiment(
 
     def forecast(split: Sequence[int]) -> SplitForecast:
         needed = find_total(arms, split, power)
-        sizes = [-(-needed * part // sum(split)) for part in split]
+        sizes = [math.ceil(needed * part / sum(split)) for part in split]
         audience = respondents or sum(sizes)
         return SplitForecast(
             weights=list(split),

@@ -17,7 +17,7 @@ from surveys.authoring.editing import (
 from surveys.authoring.lifecycle import close_survey, open_survey, pause_survey
 from surveys.authoring.plans import get_registration
 from surveys.authoring.rewording import decide_rewordings, list_rewordings
-from surveys.authoring.schema import CopySerializer, SurveySerializer, read_definition
+from surveys.authoring.schema import SurveySerializer, read_definition
 from surveys.authoring.versions import read_version
 from surveys.common.serializers import BoundedListField, StrictSerializer
 from surveys.definition.questions import MAX_QUESTIONS
@@ -95,6 +95,12 @@ class CloseSurvey(SurveyView):
         """Close for good. Poll the results until `final` is true."""
         close_survey(survey := self.get_survey(), self.user)
         return self.send(survey)
+
+
+class CopySerializer(StrictSerializer):
+    next_wave = serializers.BooleanField(
+        default=False, help_text="The same people will answer, so that their epsilons add up."
+    )
 
 
 @extend_schema(request=CopySerializer, responses={201: SurveySerializer})

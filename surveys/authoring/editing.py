@@ -77,6 +77,7 @@ class Edit:
 
 
 def _read_basis(survey: Survey) -> list[object]:
+    """Read all that an edit's checks rest on."""
     return [getattr(survey, name) for name in (*DEFINITION_FIELDS, "status", "same_wordings")]
 
 
@@ -112,13 +113,13 @@ def create_survey(owner: User, definition: Mapping[str, Any]) -> Survey:
 def edit_survey(
     survey: Survey, user: User, changes: Mapping[str, Any], version: str | None = None
 ) -> None:
-    """With the `version` that the user read, refuse if the survey has changed since."""
+    """Save the changes. Given the `version` that the user read, refuse if that is out of date."""
     check_version(survey, version)
     check_edit(survey, changes).save(user)
 
 
 def check_edit(stored: Survey, changes: Mapping[str, Any]) -> Edit:
-    """Only the fields and the languages that differ are checked."""
+    """Check the changes without saving them. Only fields and languages that differ are checked."""
     edited = copy(stored)
     for name, value in imply_results(changes).items():
         setattr(edited, name, value)
@@ -137,7 +138,7 @@ def check_edit(stored: Survey, changes: Mapping[str, Any]) -> Edit:
 
 
 def imply_results(fields: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Group totals are shown only after closing, so asking for them sets `results` too."""
+    """Set `results` too if the fields ask for group totals, which are shown only after closing."""
     if fields.get("release") == Survey.Release.TABLES:
         return {"results": Survey.Results.AFTER_CLOSE, **fields}
     return fields
@@ -185,7 +186,7 @@ def copy_survey(survey: Survey, user: User) -> Survey:
 
 
 def inherit_definition(survey: Survey) -> dict[str, Any]:
-    """The fields that a copy, a next wave or a new arm starts with."""
+    """Return the fields that a copy, a next wave or a new arm starts with."""
     definition = {name: getattr(survey, name) for name in PORTABLE_FIELDS}
     used_keys = list_used_keys(list_relatives(survey))
     return cap_retention(definition) | {
@@ -220,7 +221,7 @@ def start_next_wave(survey: Survey, user: User) -> Survey:
 
 @revises
 def _renew_covers(draft: Survey, user: User) -> None:
-    """Only the birthday changes, so nobody need confirm that it is still the same question."""
+    """Give a wave unused stock birthdays, and record that its questions are still the same."""
     if not (renewed := renew_stock_questions(draft)):
         return
     questions = draft.get_questions()

@@ -18,7 +18,6 @@ from surveys.definition.analyses.spec import (
     clean_plan,
     name_outcome,
 )
-from surveys.definition.answer_types import Scale
 from surveys.definition.fields import FROZEN_FIELDS
 from surveys.definition.questions import Question
 from surveys.errors import Refused
@@ -27,6 +26,11 @@ from surveys.experiments.describing import describe_experiment
 from surveys.models import Registration, Survey
 from surveys.translations.freezing import describe_frozen_translations
 
+_INFERENCE = (
+    "95% intervals and two-sided likelihood-ratio tests, or for noisy totals chi-squared tests "
+    "that allow for the noise. A test counts as evidence if its p-value, Benjamini-Hochberg "
+    "adjusted over all planned tests, is below 0.05."
+)
 _OF_LISTS = " A list's groups and waves are compared by Welch's test."
 
 
@@ -56,10 +60,8 @@ def list_plan(survey: Survey) -> list[Planned]:
         spec, fault = Spec.from_json(item), ""
         try:
             spec = resolve_spec(survey, item)
-        except ValidationError as error:
+        except (Refused, ValidationError) as error:
             fault = error.messages[0]
-        except Refused as refusal:
-            fault = str(refusal)
         keys = [question.key for question in questions if question.key in spec.questions]
         named = [name_outcome(questions, key, spec.yes_for.get(key, ())) for key in keys]
         details = named if len(named) > MAX_NAMED else []
@@ -69,9 +71,8 @@ def list_plan(survey: Survey) -> list[Planned]:
 
 
 def list_planned_shares(survey: Survey) -> set[str]:
-    """The keys of the questions whose usual overall share is in the plan."""
-    types = {q.key: q.answer_type for q in survey.get_questions()}
-    usual = {key: set(each.favourable) for key, each in types.items() if isinstance(each, Scale)}
+    """List the keys of the questions whose usual overall share is in the plan."""
+    usual = {q.key: set(q.answer_type.favourable) for q in survey.get_questions()}
     return {
         item["question"]
         for item in survey.plan
@@ -88,7 +89,7 @@ def add_to_plan(survey: Survey, user: User, item: Mapping[str, Any]) -> None:
 
 @revises
 def remove_from_plan(survey: Survey, user: User, number: int, total: int) -> None:
-    """`total` is the plan's length as the user saw it, so a second click removes nothing more."""
+    """Remove an analysis if the plan still has `total`, so that a second click does nothing."""
     if len(survey.plan) == total:
         plan = [item for place, item in enumerate(survey.plan, 1) if place != number]
         check_edit(survey, {"plan": plan}).save(user)
@@ -118,12 +119,7 @@ def write_registration(survey: Survey, opened_at: datetime) -> Registration | No
         "plan": clean_plan(survey.plan, survey.get_questions()),
         **_describe_randomization(survey),
         **({"experiment": describe_experiment(survey, arms)} if arms else {}),
-        "inference": (
-            "95% intervals and two-sided likelihood-ratio tests, or for noisy totals "
-            "chi-squared tests that allow for the noise. A test counts as evidence if its "
-            "p-value, Benjamini-Hochberg adjusted over all planned tests, is below 0.05."
-        )
-        + _OF_LISTS * bool(survey.get_questions().lists),
+        "inference": _INFERENCE + _OF_LISTS if survey.get_questions().lists else _INFERENCE,
     }
     # Python indents JSON slowly, so the translations get one line.
     translations = json.dumps(describe_frozen_translations(survey), ensure_ascii=False)
@@ -136,13 +132,13 @@ def _describe_randomization(survey: Survey) -> dict[str, Any]:
     questions = survey.get_questions()
     designs = {q.key: _describe_design(q) for q in questions if not q.background}
     total = {"randomization": designs, "epsilon_total": survey.epsilon_total}
-    if lists := [question.key for question in questions if question.is_list]:
+    if lists := [question.key for question in questions.lists]:
         total["epsilon_total_leaves_out"] = lists
     return total
 
 
 def _describe_design(question: Question) -> dict[str, Any]:
-    """A method's wording and chances are registered with the question itself."""
+    """Describe how chance treats an answer. The method's wording is in the question itself."""
     design, method = question.design, question.method
     described: dict[str, Any] = {"method": question.mechanism.name}
     if question.has_halves:
@@ -166,7 +162,7 @@ def _describe_design(question: Question) -> dict[str, Any]:
 
 
 def list_chances(question: Question) -> dict[str, float]:
-    """The chance of each of a random question's choices."""
+    """List the chance of each of a random question's choices."""
     weights = question.draw_weights
     return {c: w / sum(weights) for c, w in zip(question.choices, weights, strict=True)}
 

@@ -18,7 +18,7 @@ from surveys.definition.mechanisms import OWN_METHODS, ItemList
 from surveys.definition.mechanisms.plain import MAX_GROUPS
 from surveys.definition.mechanisms.registry import CHANCES, TEXTS
 from surveys.definition.pictures import MAX_ALT, MAX_PICTURES
-from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_QUESTIONS, MAX_TEXT
+from surveys.definition.questions import MAX_CHOICE_TEXT, MAX_QUESTIONS, MAX_SECTION, MAX_TEXT
 from surveys.models import State, Survey
 from surveys.models.survey import RetentionState
 from surveys.translations.sentences import name_sentences
@@ -28,7 +28,7 @@ _END = {"type": "integer"}
 
 
 class NumberField(serializers.FloatField):
-    """A whole number stays whole, so that a definition comes back as it was sent."""
+    """A number that stays whole if it is whole, so that a definition comes back as sent."""
 
     def to_internal_value(self, data: Any) -> float:
         return _keep_whole(super().to_internal_value(data))
@@ -73,7 +73,7 @@ class MethodSerializer(StrictSerializer):
 
 
 class ImageField(serializers.CharField):
-    """Decoding checks its characters, and far faster than DRF's validators would."""
+    """An image as text. Decoding it checks its characters far faster than DRF's validators."""
 
     def run_validators(self, value: Any) -> None:
         pass
@@ -141,66 +141,56 @@ class TranslationsField(serializers.DictField):
         return {tag: name_sentences(translation) for tag, translation in value.items()}
 
 
+def _optional_text(longest: int, about: str | None = None) -> serializers.CharField:
+    return serializers.CharField(
+        max_length=longest, required=False, allow_blank=True, help_text=about
+    )
+
+
+def _optional_texts(most: int, longest: int, about: str | None = None) -> BoundedListField:
+    text = serializers.CharField(max_length=longest)
+    return BoundedListField(child=text, max_length=most, required=False, help_text=about)
+
+
 class QuestionSerializer(StrictSerializer):
     key = serializers.CharField(required=False, help_text=f"Matches `{questions.KEY_PATTERN}`.")
-    text = serializers.CharField(max_length=questions.MAX_TEXT)
+    text = serializers.CharField(max_length=MAX_TEXT)
     kind = serializers.ChoiceField(questions.KINDS, required=False)
     type = serializers.ChoiceField(
         tuple(ALL_TYPES), required=False, help_text="By default `yes_no`, or `choice` with choices."
     )
     required = serializers.BooleanField(required=False)  # type: ignore[assignment]
-    choices = BoundedListField(
-        child=serializers.CharField(max_length=questions.MAX_CHOICE_TEXT),
-        max_length=MAX_GROUPS,
-        required=False,
-    )
+    choices = _optional_texts(MAX_GROUPS, MAX_CHOICE_TEXT)
     top = serializers.IntegerField(
         required=False, help_text="How many of a scale's last choices count as favourable."
     )
     min = serializers.IntegerField(required=False, help_text="A number's lowest value.")
     max = serializers.IntegerField(required=False, help_text="A number's highest value.")
-    help = serializers.CharField(max_length=questions.MAX_TEXT, required=False, allow_blank=True)
-    section = serializers.CharField(
-        max_length=questions.MAX_SECTION,
-        required=False,
-        allow_blank=True,
-        help_text="A heading that starts a new section at this question.",
-    )
+    help = _optional_text(MAX_TEXT)
+    section = _optional_text(MAX_SECTION, "A heading that starts a new section at this question.")
     reverse = serializers.BooleanField(
         required=False, help_text="A scale's first `top` choices are the favourable ones."
     )
     good = serializers.ChoiceField(
         ("yes", "no"), required=False, help_text="The welcome answer to a yes/no question."
     )
-    not_applicable = serializers.CharField(
-        max_length=questions.MAX_CHOICE_TEXT,
-        required=False,
-        allow_blank=True,
-        help_text="The label of one more answer to a direct question, which no share counts.",
+    not_applicable = _optional_text(
+        MAX_CHOICE_TEXT, "The label of one more answer to a direct question, which no share counts."
     )
-    score = serializers.CharField(
-        max_length=questions.MAX_SECTION,
-        required=False,
-        allow_blank=True,
-        help_text="The name of the score that this question belongs to.",
-    )
+    score = _optional_text(MAX_SECTION, "The name of the score that this question belongs to.")
     within = serializers.CharField(
         required=False, help_text="The key of an earlier background question, such as a department."
     )
-    parents = BoundedListField(
-        child=serializers.CharField(max_length=questions.MAX_CHOICE_TEXT),
-        max_length=MAX_GROUPS,
-        required=False,
-        help_text="For each choice, the answer to `within` under which it lies.",
+    parents = _optional_texts(
+        MAX_GROUPS, MAX_CHOICE_TEXT, "For each choice, the answer to `within` under which it lies."
     )
     method = MethodSerializer(
         required=False, help_text="How a private yes/no question is protected, in place of coins."
     )
-    items = BoundedListField(
-        child=serializers.CharField(max_length=questions.MAX_TEXT),
-        max_length=ItemList.most_items,
-        required=False,
-        help_text="A list's harmless statements. Its `text` is the sensitive one.",
+    items = _optional_texts(
+        ItemList.most_items,
+        MAX_TEXT,
+        "A list's harmless statements. Its `text` is the sensitive one.",
     )
     weights = BoundedListField(
         child=NumberField(),
@@ -268,14 +258,8 @@ class SurveySerializer(StrictSerializer, serializers.ModelSerializer[Survey]):
         )
 
 
-class CopySerializer(StrictSerializer):
-    next_wave = serializers.BooleanField(
-        default=False, help_text="The same people will answer, so that their epsilons add up."
-    )
-
-
 def read_definition(data: object, survey: Survey | None = None) -> dict[str, Any]:
-    """The fields that `data` sets: for a new survey, or as changes to `survey`."""
+    """Check and return the fields that `data` sets, for a new survey or as changes to `survey`."""
     serializer = SurveySerializer(survey, data=data, partial=survey is not None)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)

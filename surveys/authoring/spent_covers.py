@@ -17,16 +17,14 @@ from surveys.models import Survey
 
 
 def list_used_covers(survey: Survey) -> list[str]:
-    """What the next wave must avoid. Nobody knows who drew which arm, so every arm counts."""
-    questions = [
-        question for each in list_joined_surveys(survey) for question in each.get_questions()
-    ]
+    """List what the next wave must avoid. Nobody knows who drew which arm, so every arm counts."""
+    questions = [q for each in list_joined_surveys(survey) for q in each.get_questions()]
     own = {_digest(text) for question in questions for text in question.cover_texts}
     return sorted(own | _find_spent(survey))
 
 
-def list_spent_texts(survey: Survey) -> dict[str, list[str]]:
-    """By key, each question's texts that another wave has used, if it has any."""
+def _list_spent_texts(survey: Survey) -> dict[str, list[str]]:
+    """List, by question's key, the texts that another wave has already used."""
     spent = _find_spent(survey)
     return {
         question.key: texts
@@ -41,11 +39,12 @@ def list_spent_stock(survey: Survey) -> list[StockQuestion]:
 
 
 def renew_stock_questions(draft: Survey) -> dict[str, Question]:
-    """By key, each question with a spent stock birthday, moved to an unused one while any is left.
+    """Move questions from spent stock birthdays to unused ones, while any are left.
 
-    The stock questions all have the same chances, so only the wording changes.
+    Return the changed questions by key. The stock questions all have the same chances, so only the
+    wording changes.
     """
-    used, spent = list_used_covers(draft), list_spent_texts(draft)
+    used, spent = list_used_covers(draft), _list_spent_texts(draft)
     fresh = (each for each in STOCK_QUESTIONS if _digest(min(each.texts)) not in used)
     renewed = {}
     for question in draft.get_questions():
@@ -60,9 +59,9 @@ def renew_stock_questions(draft: Survey) -> dict[str, Question]:
 
 
 def warn_of_spent_covers(survey: Survey) -> str:
-    spent = list_spent_texts(survey)
+    spent = _list_spent_texts(survey)
     found = [
-        f"question {number} (“{texts[0][:80]}”{f' and {len(texts) - 1} more' * (len(texts) > 1)})"
+        f"question {number} ({_quote_first(texts)})"
         for number, question in enumerate(survey.get_questions(), 1)
         if (texts := spent.get(question.key))
     ]
@@ -81,10 +80,15 @@ def check_covers(survey: Survey) -> None:
         raise Refused("not_ready", warning)
 
 
+def _quote_first(texts: list[str]) -> str:
+    first = f"“{texts[0][:80]}”"
+    return f"{first} and {len(texts) - 1} more" if len(texts) > 1 else first
+
+
 def _find_spent(survey: Survey) -> set[str]:
     return {digest for each in list_joined_surveys(survey) for digest in each.used_covers}
 
 
 def _digest(text: str) -> str:
-    """A deleted wave's wording is not kept."""
+    """Digest a cover, so that a deleted wave's wording need not be kept."""
     return sha256(name_cover(text).encode()).hexdigest()[:16]

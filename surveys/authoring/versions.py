@@ -21,7 +21,7 @@ _DIGEST_LENGTH = 6
 
 
 def parse_definition(survey: Survey) -> dict[str, Any]:
-    """The survey's fields as values that can be compared, however their JSON was spelled."""
+    """Read the survey's fields as values that are equal however their JSON was spelled."""
     return {name: getattr(survey, name) for name in DEFINITION_FIELDS} | {
         "questions": survey.get_questions(),
         "plan": [
@@ -35,7 +35,7 @@ def make_version(values: Mapping[str, Any]) -> str:
 
 
 def list_changes(version: str, values: Mapping[str, Any]) -> list[str]:
-    """The names of the values that are not as they were in `version`."""
+    """List the names of the values that are not as they were in `version`."""
     return [
         name
         for place, (name, value) in enumerate(values.items())

@@ -30,6 +30,17 @@ def test_a_private_question_loses_its_coins_only_once_that_is_confirmed(owner_cl
     assert Survey.objects.get().get_questions()[0].background
 
 
+def test_a_survey_without_coins_is_not_told_of_losing_them(owner_client, make_draft):
+    draft = make_draft(
+        questions=[{"text": "Lied?", "method": {"name": "forced", "yes": 0.1, "no": 0.1}}]
+    )
+    page = save(owner_client, draft, {"questions-0-kind": "direct"}).text
+    assert "Direct (no cover)" in page
+    assert "Tick “Take the cover away”" in page
+    assert "no coins" not in page
+    assert "coins away" not in page
+
+
 def test_what_a_type_hides_counts_for_nothing(owner_client, make_draft):
     draft = make_draft()
     hidden = {"type": "yes_no", "choices": "A\nB", "min": "x", "max": "9", "top": "1"}

@@ -1,4 +1,4 @@
-"""Reads the editor's cards and headings as the browser posts them."""
+"""Read the editor's cards and headings as the browser posts them."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from surveys.definition.mechanisms import METHOD_FORMS
 from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, RANDOM
 
 # A question as it is stored, or as it was typed. A typed one also says what kind it `was` when
-# its card appeared, and whether the loss of its coins is `confirmed`. Its `doubts` are the labels
+# its card appeared, and whether the loss of its cover is `confirmed`. Its `doubts` are the labels
 # at the ends of its scale that the owner has yet to call points or not, and its `faults` are what
 # could not be read. Other typed cards name it by its `id`, since it may have no key yet.
 Card = dict[str, Any]
@@ -32,7 +32,7 @@ _FIXED_TYPES = {BACKGROUND: OneChoice.name, RANDOM: OneChoice.name, LIST: ItemCo
 
 
 def read_cards(data: QueryDict, name: str) -> list[Card]:
-    """A heading belongs to the next question. One that has none gets an empty card."""
+    """Read the cards in order. A heading joins the next card, or else gets an empty one."""
     cards: list[Card] = []
     heading: Card = {}
     ids: dict[str, str] = {}
@@ -53,15 +53,15 @@ def read_cards(data: QueryDict, name: str) -> list[Card]:
         unanswered -= {*card["doubts"]}
 
     def find_id(number: str) -> str:
-        """A number that no card has any more must not pass for another card's on the next page."""
+        """Find a card's id. A removed card must not pass for another one on the next page."""
         return ids.get(number, f"removed {number}" if number.isdecimal() else number)
 
     return [rename_references(card, find_id) for card in cards]
 
 
-def find_typing_faults(card: Card) -> Iterator[str]:
+def find_typing_faults(card: Card, cover: str) -> Iterator[str]:
     if card.get("was") == PRIVATE and card["kind"] not in (PRIVATE, LIST) and not card["confirmed"]:
-        yield "it was private. Tick “Take the coins away”, or make it private again."
+        yield f"it was private. Tick “Take the {cover} away”, or make it private again."
     for doubt in card.get("doubts", ()):
         yield f"say whether “{doubt.label}” is a point on its scale."
     for name, label in _NUMBER_LABELS.items():
@@ -91,13 +91,13 @@ class _Inputs:
         return self.data.getlist(f"{self.prefix}-{name}")
 
     def read_number(self, name: str) -> int | str | None:
-        """Anything but a whole number stays as it was typed, to be shown again."""
+        """Read a whole number. Anything else stays as it was typed, to be shown again."""
         with suppress(ValueError):
             return int(re.sub(r"\.0{1,2}$", "", self.read(name)))
         return self.read(name) or None
 
     def read_condition(self, name: str) -> dict[str, Any]:
-        """The page's script writes it as JSON. What has another shape names no answer."""
+        """Read the JSON that the page's script writes. A clause of another shape has no answers."""
         with suppress(ValueError, RecursionError, AttributeError):
             clauses = json.loads(self.read(name) or "{}").items()
             return {key: given if _is_clause(given) else [] for key, given in clauses}
@@ -115,7 +115,7 @@ def _read_heading(inputs: _Inputs) -> Card:
 
 
 def _read_card(inputs: _Inputs) -> Card:
-    """The browser also sends the inputs that the card's type hides, and those are ignored."""
+    """Read one card, ignoring the inputs that its kind and type hide."""
     kind = inputs.read("kind") or PRIVATE
     takes_method = kind == PRIVATE and inputs.read("type") in ("", YesNo.name)
     method = inputs.read("method") if takes_method else ""

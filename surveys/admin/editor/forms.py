@@ -179,6 +179,8 @@ class SurveyForm(forms.ModelForm[Survey]):
         self.fields["min_group"].widget.attrs["min"] = 2
         self.fields["language"].help_text = explain_language(self.instance, self.read_only)
         self._get_editor().spent = list_spent_stock(self.instance) if self.instance.pk else []
+        questions = self.instance.get_questions()
+        self._get_editor().cover = "cover" if questions and not questions.with_coins else "coins"
         locked = (*self.instance.locked_fields, *self.shared_fields)
         for name in DEFINITION_FIELDS if self.read_only else locked:
             # A form that was loaded before opening still posts these fields. A change to one must

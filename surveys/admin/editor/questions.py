@@ -25,9 +25,11 @@ class QuestionsWidget(forms.Widget):
     """Each card and heading posts its id under the field's name, so the page gives the order."""
 
     template_name = "admin/survey/questions_widget.html"
-    # The form sets these: the field's errors, and the stock questions that other waves have used.
+    # The form sets these: the field's errors, the stock questions that other waves have used, and
+    # the word for what protects this survey's private answers.
     errors: Sequence[str] = ()
     spent: Sequence[StockQuestion] = ()
+    cover = "coins"
 
     class Media:
         css = {"all": ("admin/questions.css",)}
@@ -59,6 +61,7 @@ class QuestionsWidget(forms.Widget):
                 (each.name, each.title, " ".join(each.list_settings()), each.name in Throw.types)
                 for each in TYPES.values()
             ],
+            "cover": self.cover,
             "scales": USUAL_SCALES,
             "method_menu": describe_menu(self.spent),
             "item_range": (ItemList.fewest_items, ItemList.most_items),
@@ -68,7 +71,7 @@ class QuestionsWidget(forms.Widget):
         }
 
     def _describe_cards(self, cards: Sequence[Card]) -> Iterator[dict[str, Any]]:
-        """On the page, a card's id is its place. Each error that names a card is shown in it."""
+        """Describe each card, with the errors that name it. On the page, its id is its place."""
         ids = {card.get("id") or card.get("key"): str(place) for place, card in enumerate(cards)}
         for number, card in enumerate(cards, 1):
             start = f"Question {number}: "
@@ -88,14 +91,14 @@ class QuestionsField(forms.Field):
     widget = QuestionsWidget
 
     def validate(self, value: Sequence[Card]) -> None:
-        if any(any(find_typing_faults(card)) for card in value):
+        typos = [list(find_typing_faults(card, self.widget.cover)) for card in value]
+        if any(typos):
             questions = [Question.from_json(card) for card in link_questions(None, value)]
             raise ValidationError(
                 [
                     f"Question {place + 1}: {fault}"
-                    for place, card in enumerate(value)
-                    for fault in list(find_typing_faults(card))
-                    or find_faults(questions[place], questions[:place])
+                    for place, found in enumerate(typos)
+                    for fault in found or find_faults(questions[place], questions[:place])
                 ]
             )
 

@@ -47,7 +47,7 @@ def preview(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 
 def ask_before_opening(request: HttpRequest, survey: Survey) -> HttpResponse | None:
-    """Opening freezes the keys, so this is the last chance to give a new question its own."""
+    """Lead to any unconfirmed rewordings, since opening freezes the keys that they may change."""
     for each in (survey, *(arm.survey for arm in list_arms(survey))):
         if count_unconfirmed(each, get_user(request)):
             return redirect(f"{reverse('survey:reworded', args=[each.pk])}?opening")
