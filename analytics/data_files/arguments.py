@@ -37,7 +37,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _AppendWithPlace(argparse.Action):
-    """Notes a flag and its value, with the number of answers that were named before it."""
+    """Note a flag and its value, with the number of answers that were named before it."""
 
     def __call__(
         self, parser: object, namespace: argparse.Namespace, value: object, flag: object = None
@@ -98,7 +98,7 @@ def _add_design_flags(parser: argparse.ArgumentParser) -> None:
         "its own. If the answers differ in design, give each its flags after its --answer.",
     )
     parser.set_defaults(design_flags=[])
-    add = partial(group.add_argument, action=_AppendWithPlace)
+    add = partial(group.add_argument, action=_AppendWithPlace, default=argparse.SUPPRESS)
     add(
         "--design",
         type=str.lower,
@@ -143,21 +143,6 @@ def _add_file_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--sheet", metavar="NAME", help="the workbook's sheet to read")
 
 
-def choose_column(options: argparse.Namespace, flag: str) -> str | None:
-    names: list[str] = getattr(options, flag)
-    if len(names) > 1:
-        advice = " To allow for several at once, use --regress." if flag == "by" else ""
-        raise UsageError(f"--{flag} takes one column.{advice}")
-    return names[0] if names else None
-
-
-def choose_filters(options: argparse.Namespace) -> dict[str, list[str]]:
-    filters: dict[str, list[str]] = {}
-    for column, value in options.where:
-        filters.setdefault(column, []).append(value)
-    return filters
-
-
 def _read_chance(text: str) -> float:
     chance = read_probability(text)
     if chance is None or not 0 <= chance <= 1:
@@ -177,18 +162,32 @@ def _split_condition(text: str) -> tuple[str, str]:
     column, equals, value = text.partition("=")
     if not equals or not column.strip() or column.endswith(("!", "<", ">")):
         raise argparse.ArgumentTypeError(f"{quote(text)} is not of the form COL=VALUE.")
-    return column.strip(), value.removeprefix("=").strip()
+    return column.strip(), value.strip()
 
 
 def _split_names(text: str) -> list[str]:
-    """As in a CSV file, quotation marks keep a name that holds a comma in one piece."""
+    """Split at commas, except inside quotation marks, as in a CSV file."""
     rows = csv.reader(text.splitlines(), skipinitialspace=True)
     if names := [name.strip() for row in rows for name in row if name.strip()]:
         return names
     raise argparse.ArgumentTypeError("Name at least one column.")
 
 
-def choose_designs(options: argparse.Namespace) -> list[Mechanism]:
+def read_options(options: argparse.Namespace) -> dict[str, Any]:
+    """Turn the parsed flags into the arguments of `analyze_file`, whose keywords they share."""
+    keywords = vars(options) | {"design": _choose_designs(options), "where": {}}
+    for column, value in options.where:
+        keywords["where"].setdefault(column, []).append(value)
+    for flag in ("by", "count", "weight", "outcome"):
+        if len(keywords[flag]) > 1:
+            advice = " To allow for several at once, use --regress." if flag == "by" else ""
+            raise UsageError(f"--{flag} takes one column.{advice}")
+        keywords[flag] = next(iter(keywords[flag]), None)
+    taken = {"file", "json", "answer", "design_flags"}
+    return {name: value for name, value in keywords.items() if name not in taken}
+
+
+def _choose_designs(options: argparse.Namespace) -> list[Mechanism]:
     """Return each answer's design.
 
     If flags follow more than one --answer, each belongs to the answer before it. Otherwise they

@@ -22,9 +22,9 @@ MISSING = frozenset(
     {"", "na", "n/a", "#n/a", "#null!", "null", "nan", "<na>", ".", "not_applicable"}
     | {f".{letter}" for letter in f"{ascii_lowercase}_"}
 )
-# Often a code for no answer, but only the codebook can say so.
+# These are often codes for no answer, but only the codebook can say so.
 LIKELY_CODE = re.compile(r"-9{0,5}[789]|-(?:66|77|88)|9{2,5}[789]|99")
-# Three zeros could be thousands.
+# A whole number may end in one or two decimal zeros. Three zeros could be thousands.
 _WHOLE_NUMBER = re.compile(r"(-?\d*)[.,]00?")
 _LONGEST_NORMALISED = 200
 
@@ -59,17 +59,9 @@ def list_values(cells: Cells) -> list[str]:
 def find_spellings(cells: Cells, texts: Iterable[str], value: str) -> list[str]:
     """Find the `texts` that mean `value`. If none does, find those that have it as their label."""
     texts, folded = list(texts), fold(value)
-    if same := [text for text in texts if _mean_the_same(fold(text), folded)]:
+    if same := [text for text in texts if fold(text) == folded]:
         return same
     return [text for text in texts if text in cells.labels and fold(cells.labels[text]) == folded]
-
-
-def _mean_the_same(text: str, value: str) -> bool:
-    """Chances are compared as numbers, so 0,2 is 0.20. Other values are not: 1.10 is not 1.1."""
-    if text == value:
-        return True
-    chance = read_probability(value)
-    return chance is not None and 0 < chance < 1 and chance == read_probability(text)
 
 
 def recode(
@@ -88,7 +80,7 @@ def fold(text: str) -> str:
 
 def read_probability(text: str) -> float | None:
     """Read a decimal with a point or a comma, a fraction or a percentage. It may exceed 1."""
-    plain = text.replace(",", ".").replace("−", "-").replace("%", "/100")
+    plain = text.replace(",", ".").replace("%", "/100")
     numerator, slash, denominator = plain.partition("/")
     try:
         number = float(numerator) / (float(denominator) if slash else 1)

@@ -1,7 +1,7 @@
 """Reads the wanted columns of a data file."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -11,9 +11,8 @@ import numpy as np
 from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
-from analytics.data_files.cells import Cells, fold
+from analytics.data_files.cells import Cells, find_spellings, fold, recode
 from analytics.data_files.counts import SAMPLED_ROWS
-from analytics.data_files.filters import Filters, filter_rows
 from analytics.data_files.numbers import read_number
 from analytics.data_files.responses import select_responses
 from analytics.data_files.spss_stata import PROGRAMS, read_variables
@@ -23,6 +22,7 @@ from surveys.common.spreadsheets import (
     check_size,
     pick_columns,
     quote,
+    quote_all,
     read_table,
 )
 from surveys.common.spreadsheets.writing import unescape_formula
@@ -30,7 +30,7 @@ from surveys.common.spreadsheets.writing import unescape_formula
 SIZE_LIMIT = 500 * 2**20
 _ROWS_AT_ONCE = 5000
 _LABEL_COLUMNS = 8
-# As `analytics.exports.rows` writes them.
+# `analytics.exports.rows` writes these names into its workbooks.
 CODEBOOK_SHEET = "Read this first"
 ROWS_WITH_DIRECT_SHEET = "Rows with direct answers"
 DIRECT_MARK = "Direct: sent as chosen"
@@ -52,7 +52,7 @@ class DataFile:
     direct: frozenset[str] = frozenset()
 
     def refuse_own_weight(self, count: str | None) -> None:
-        """SPSS does not say whether its weights are sampling weights or counts."""
+        """Ask what the file's own weight is, since SPSS uses one for both weights and counts."""
         if self.weight and not (count and self.columns[count].name == self.weight):
             name = quote(self.weight)
             raise TableError(
@@ -65,7 +65,7 @@ def read_columns(
     path: Path,
     names: Sequence[str],
     amounts: Sequence[str],
-    where: Filters,
+    where: Mapping[str, Sequence[str]],
     missing: Sequence[str] = (),
     encoding: str | None = None,
     with_labels: bool = False,
@@ -86,10 +86,7 @@ def read_columns(
     else:
         file = _read_spreadsheet(data, path.name, wanted, encoding, with_labels, sheet)
     if where:
-        kept, note = filter_rows(file.columns, where)
-        file.notes.append(note)
-        for name, cells in file.columns.items():
-            file.columns[name] = replace(cells, texts=cells.texts[kept], rows=cells.rows[kept])
+        _filter_rows(file, where)
     for name in dict.fromkeys(names):
         file.warnings.extend(_empty_missing(file.columns[name], missing))
     impossible = [code for code in missing if (number := read_number(code)) is None or number < 0]
@@ -110,19 +107,22 @@ def _read_spreadsheet(
         table = read_table(data, file_name, names, limit=SIZE_LIMIT, encoding=encoding, sheet=sheet)
     except SeveralSheets as error:
         raise TableError(f"{error.cause} Choose one with --sheet NAME.") from None
-    responses = select_responses(table)
-    top = list(islice(responses.rows, SAMPLED_ROWS))
+    previews: list[int] = []
+    responses = select_responses(table, previews)
+    top = list(islice(responses, SAMPLED_ROWS))
     positions = dict(zip(names, table.positions, strict=True))
     for place, name in enumerate(table.header[: _LABEL_COLUMNS * with_labels]):
         if place not in positions.values():
             positions.setdefault(name or f"number {place + 1}", place)
-    rows = pick_columns(chain(top, responses.rows), list(positions.values()))
+    rows = pick_columns(chain(top, responses), list(positions.values()))
     # Packed a block at a time: a Python string for each cell would take four times the memory.
     numbers, blocks = [], []
     while block := list(islice(rows, _ROWS_AT_ONCE)):
         numbers.append(np.array([row.number for row in block]))
         blocks.append(np.array([row.cells for row in block], dtype=StringDType()))
-    warnings = [*table.list_notes(), *responses.list_notes()]
+    warnings = list(table.list_notes())
+    if previews:
+        warnings.append(f"Qualtrics previews and test responses left out: {len(previews):,}.")
     if not blocks:
         raise TableError(
             " ".join(["The file has no rows below the names of its columns.", *warnings])
@@ -139,15 +139,38 @@ def _read_spreadsheet(
     }
     notes = [f"The sheet {quote(table.sheet)} was read."] if table.sheet else []
     first, last = row_numbers[0], row_numbers[-1]
-    explained = sum(first < number < last for number in (*table.hidden, *responses.previews))
+    explained = sum(first < number < last for number in (*table.hidden, *previews))
     if skipped := last - first + 1 - len(row_numbers) - explained:
         notes.append(f"Empty rows and repeated headers passed over: {skipped:,}.")
     direct = list_direct_columns(data) if table.sheet == ROWS_WITH_DIRECT_SHEET else frozenset()
     return DataFile(columns, warnings, notes, table.header, [r.cells for r in top], direct=direct)
 
 
+def _filter_rows(file: DataFile, where: Mapping[str, Sequence[str]]) -> None:
+    """Keep the rows that have one of the given values in each of the given columns."""
+    masks, conditions = [], []
+    for name, values in where.items():
+        cells = file.columns[name]
+        texts, matching = list(dict.fromkeys(cells.texts.tolist())), []
+        for value in values:
+            if not (spellings := find_spellings(cells, texts, value)):
+                raise TableError(
+                    f"There is no row in which {quote(cells.name)} is {quote(value)}. It holds "
+                    f"{quote_all([cells.show(text) for text in texts])}."
+                )
+            matching += spellings
+        masks.append(recode(cells, dict.fromkeys(matching, True), False, np.bool_))
+        conditions.append(f"{quote(cells.name)} is {' or '.join(map(quote, values))}")
+    kept, condition = np.logical_and.reduce(masks), " and ".join(conditions)
+    if not kept.any():
+        raise TableError(f"There is no row in which {condition}.")
+    file.notes.append(f"Only rows in which {condition} are used: {kept.sum():,} of {len(kept):,}.")
+    for name, cells in file.columns.items():
+        file.columns[name] = replace(cells, texts=cells.texts[kept], rows=cells.rows[kept])
+
+
 def _unescape(texts: NDArray[Any], sheet: str | None) -> NDArray[Any]:
-    """In a CSV file, an apostrophe keeps a label such as +1 from being taken for a formula."""
+    """Remove the apostrophe by which a CSV file keeps a label such as +1 from being a formula."""
     if sheet is None and (marked := np.strings.find(texts, "'") >= 0).any():
         texts[marked] = [unescape_formula(text) for text in texts[marked].tolist()]
     return texts

@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
-from analytics.data_files.cells import MISSING, NO, YES, fold
-from analytics.data_files.numbers import read_number
-from surveys.common.spreadsheets import SheetRow, Spreadsheet, quote_all
+from surveys.common.spreadsheets import SheetRow, Spreadsheet
 
-_SAMPLED_ROWS = 50
 # Qualtrics puts each column's wording below the header and, in a CSV, its import id.
 _QUALTRICS_LABEL = re.compile(r"""Response ?ID$|\{\s*["']ImportId["']\s*:""")
 # SurveyMonkey puts one of these below each question.
@@ -22,64 +18,24 @@ _PREVIEW_MARKS = {
 }
 
 
-@dataclass
-class ResponseRows:
-    rows: Iterator[SheetRow]
-    # A row that only looked like labels. Those that a tool is known to write need no note.
-    guessed_labels: SheetRow | None = None
-    # The numbers of the rows that were previews. It grows as the rows are read.
-    previews: list[int] = field(default_factory=list)
-
-    def list_notes(self) -> list[str]:
-        notes = []
-        if row := self.guessed_labels:
-            labels = quote_all([cell for cell in row.cells if cell], most=3)
-            notes.append(f"Row {row.number} was taken for a second header and left out: {labels}.")
-        if self.previews:
-            notes.append(f"Qualtrics previews and test responses left out: {len(self.previews):,}.")
-        return notes
-
-
-def select_responses(table: Spreadsheet) -> ResponseRows:
-    top = list(islice(table.whole_rows, _SAMPLED_ROWS))
-    known = max((place for place, row in enumerate(top[:2], 1) if _has_label(row)), default=0)
-    guessed = not known and _looks_like_labels(top)
-    responses = ResponseRows(chain(top[known + guessed :], table.whole_rows))
-    if guessed:
-        responses.guessed_labels = top[0]
-    if marks := _find_preview_marks([table.header, *(row.cells for row in top[:known])]):
-        responses.rows = _drop_previews(responses.rows, marks, responses.previews)
-    return responses
+def select_responses(table: Spreadsheet, previews: list[int]) -> Iterator[SheetRow]:
+    """Yield the rows that are responses, and add the number of each preview's row to `previews`."""
+    top = list(islice(table.whole_rows, 2))
+    labels = max((place for place, row in enumerate(top, 1) if _has_label(row)), default=0)
+    marks = _find_preview_marks([table.header, *(row.cells for row in top[:labels])])
+    for row in chain(top[labels:], table.whole_rows):
+        cells = row.cells
+        if marks and any(n < len(cells) and cells[n].lower() in marks[n] for n in marks):
+            previews.append(row.number)
+        else:
+            yield row
 
 
 def _has_label(row: SheetRow) -> bool:
     if any(map(_QUALTRICS_LABEL.match, row.cells)):
         return True
-    # Its row of labels is empty below the respondent's id, which a response never is.
+    # SurveyMonkey's row of labels has no respondent's id, which a response always has.
     return not row.cells[0] and not _SURVEYMONKEY_LABELS.isdisjoint(row.cells)
-
-
-def _looks_like_labels(top: Sequence[SheetRow]) -> bool:
-    """Whether the first row is a second header.
-
-    It is if it holds only text that its columns never repeat, and some of that text stands above
-    coded answers.
-    """
-    above_codes = False
-    for label, *below in zip_longest(*(row.cells for row in top), fillvalue=""):
-        if label.lower() in MISSING:
-            continue
-        if _is_code(label) or label in below:
-            return False
-        filled = [cell for cell in below if cell.lower() not in MISSING]
-        is_wording = " " in label or label.endswith("?") or label in _SURVEYMONKEY_LABELS
-        above_codes |= is_wording and bool(filled) and all(map(_is_code, filled))
-        above_codes |= label.endswith("?") and bool(filled) and len(set(filled)) <= 2
-    return above_codes
-
-
-def _is_code(text: str) -> bool:
-    return fold(text) in YES | NO or read_number(text) is not None
 
 
 def _find_preview_marks(headers: Sequence[Sequence[str]]) -> dict[int, set[str]]:
@@ -97,14 +53,3 @@ def _find_preview_marks(headers: Sequence[Sequence[str]]) -> dict[int, set[str]]
     if names.get("status", 0) > own_columns:
         del names["status"]
     return {names[name]: marks for name, marks in _PREVIEW_MARKS.items() if name in names}
-
-
-def _drop_previews(
-    rows: Iterator[SheetRow], marks: dict[int, set[str]], dropped: list[int]
-) -> Iterator[SheetRow]:
-    for row in rows:
-        cells = row.cells
-        if any(place < len(cells) and cells[place].lower() in marks[place] for place in marks):
-            dropped.append(row.number)
-        else:
-            yield row

@@ -42,12 +42,17 @@ def test_what_r_itself_writes_is_read(analyze, call):
     [
         "V1,Q1\nResponseID,Have you lied?\n",
         "Respondent ID,Q1\n,Response\n",
-        "id,Q1\nYour number,Have you ever lied\n",
     ],
-    ids=["qualtrics", "surveymonkey", "unknown"],
+    ids=["qualtrics", "surveymonkey"],
 )
 def test_a_second_header_is_no_answer(analyze, top):
     assert count(analyze(top + "7,1\n8,1\n9,1\n", "--answer Q1 --yes 1 --json")) == (3, 3)
+
+
+def test_another_tools_second_header_is_refused_by_its_row(analyze):
+    rows = "id,Q1\nYour number,Have you ever lied\n7,1\n8,1\n9,1\n"
+    for flags in ("--answer Q1", "--answer Q1 --yes 1"):
+        assert '"Have you ever lied" (row 2)' in analyze(rows, flags).refusal
 
 
 def test_previews_are_left_out_with_a_note(analyze):
