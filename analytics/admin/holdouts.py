@@ -21,7 +21,7 @@ from surveys.models import Role, Survey
 
 
 def describe_holdout(survey: Survey) -> dict[str, Any]:
-    """The context of a final survey's holdout and its checks, if it has one."""
+    """Build the page's context for a final survey's holdout and its checks, if it has one."""
     if not survey.holdout:
         return {}
     checks = list(holdouts.list_checks(survey))
@@ -36,11 +36,8 @@ def describe_checks(survey: Survey, analysis: AnalysisResult) -> dict[str, Any]:
     """Add one analysis's findings to that context, except those that the plan covers."""
     context = describe_holdout(survey)
     if analysis.sample == Sample.EXPLORATION:
-        findings, plan, questions = (
-            _index_findings(analysis),
-            [spec for spec, _ in survey.resolve_plan()],
-            survey.get_questions(),
-        )
+        findings, questions = _index_findings(analysis), survey.get_questions()
+        plan = [spec for spec, _ in survey.resolve_plan()]
         context["verdicts"] = [v for v in context["verdicts"] if v.finding.key in findings]
         context["findings"] = [
             (key, finding.describe(questions))

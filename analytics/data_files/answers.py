@@ -32,7 +32,7 @@ class AnswerColumn:
 
 
 def read_answers(cells: Cells, yes: Sequence[str] = ()) -> AnswerColumn:
-    """`yes` names the values that mean yes in a column that is coded in some other way."""
+    """Read yeses and noes. If the column has no usual coding, `yes` names what means yes."""
     if cells.labels:
         cells, yes = _put_labels(cells, yes)
     values = {text: fold(text) for text in list_values(cells)}
@@ -77,7 +77,7 @@ def _choose_yes(cells: Cells, values: dict[str, str], yes: Sequence[str]) -> fro
 
 
 def _could_mean_no(value: str, yes: frozenset[str]) -> bool:
-    """Where 1 means yes, a 2 can mean no, but a -99 or a stray line of text cannot."""
+    """Judge the one other value. Beside 1 for yes, 2 can mean no, but -99 or text cannot."""
     if value in YES - {"1"} or LIKELY_CODE.fullmatch(value):
         return False
     return read_number(value) is not None or any(read_number(text) is None for text in yes)

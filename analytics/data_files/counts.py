@@ -38,7 +38,10 @@ _MOST_LABELS = 1000
 
 @dataclass(frozen=True)
 class Headcount:
-    """`people` is 0 for a row that is left out. `total` still counts those who lack a weight."""
+    """The people and weight of each row. A row that is left out has 0 `people`.
+
+    The `total` also counts the people who are left out for lack of a weight.
+    """
 
     people: Floats
     weights: Floats | None

@@ -22,7 +22,7 @@ from analytics.data_files.numbers import read_number, read_numbers
 from surveys.common.spreadsheets import TableError, quote, quote_all
 
 MOST_CATEGORIES = 50
-# "1", "2" and "3 or more" are categories. Forty ages and one "unknown" are not.
+# "1", "2" and "3 or more" are categories, but forty ages and one "unknown" are faulty numbers.
 _MOST_NUMBERS_AMONG_CATEGORIES = 10
 _WORDS_FOR_NOTHING = ("na", "n/a", "null", "nan")
 _ABBREVIATION = re.compile("[A-Z]{2,4}")
@@ -82,7 +82,7 @@ def read_categories(cells: Cells, keep: Sequence[str]) -> CategoryColumn:
 def read_covariate(
     cells: Cells, keep: Sequence[str], numeric: bool = False
 ) -> CategoryColumn | NumberColumn:
-    """A column whose values all have labels holds categories, unless it is said to be `numeric`."""
+    """Read numbers or categories. Fully labelled codes are categories unless `numeric`."""
     values = _list_present(cells, keep)
     if (
         not numeric
@@ -137,7 +137,7 @@ def _is_yes_or_no(values: list[str]) -> bool:
 
 
 def _categorize(cells: Cells, values: list[str], keep: Sequence[str]) -> CategoryColumn:
-    """All spellings of one value make one category, which takes the first spelling as its label."""
+    """Make one category of all spellings of a value, with the first spelling as its label."""
     values = values + _list_kept(cells, values, keep)
     yes_or_no = _is_yes_or_no(values)
     keys: dict[str, str] = {}

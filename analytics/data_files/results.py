@@ -56,7 +56,7 @@ class FileAnalysis:
 
     @property
     def epsilon(self) -> float | None:
-        """The highest of any one answer."""
+        """The highest ε of any one answer."""
         return max((q.epsilon for q in self.questions if q.epsilon is not None), default=None)
 
 

@@ -1,4 +1,4 @@
-"""Reads SPSS and Stata files, through pyreadstat. Values declared as missing come as empty."""
+"""Reads SPSS and Stata files, through pyreadstat. Declared missing values become empty cells."""
 
 import io
 import math
@@ -69,7 +69,7 @@ def read_variables(
 
 
 def _find_weight(data: bytes, formats: Mapping[str, str | None]) -> str | None:
-    """The variable of SPSS's WEIGHT BY, which pyreadstat does not report.
+    """Find the variable of SPSS's WEIGHT BY, which pyreadstat does not report.
 
     The header gives its place in a row, counted from 1 in slots of 8 bytes. A text takes a slot for
     every 8 bytes. One of over 255 bytes is stored in pieces of 252, which take 32 slots each.

@@ -16,7 +16,7 @@ from surveys.models import Survey
 
 
 def name_analysis(analysis: AnalysisResult) -> str:
-    """The start of a file name, which is all that a CSV has to say whether it was planned."""
+    """Begin a file's name. A CSV has nowhere else to say whether its analysis was planned."""
     half = "-exploration-half" if analysis.sample == Sample.EXPLORATION else ""
     return f"analysis-{analysis.id}-{'planned' if analysis.planned else 'exploratory'}{half}"
 

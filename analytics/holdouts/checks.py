@@ -18,7 +18,7 @@ MAX_CHECKS = 500
 
 
 def request_check(survey: Survey, user: User, finding: Finding) -> Check:
-    """Asking again returns the stored check, even after the budget or the holdout has ended."""
+    """Store a check for a worker. A finding that was checked before keeps its stored check."""
     with change_survey(survey):
         holdout = read_holdout(survey)
         finding = finding.resolve(survey.get_questions(), survey.policy)
@@ -48,7 +48,7 @@ def get_check(survey: Survey, check_id: int) -> Check:
 
 
 def end_holdout(survey: Survey, user: User) -> None:
-    """Open all the data, for good."""
+    """Let analyses use everyone from now on. This cannot be undone."""
     with change_survey(survey):
         if erase_halves(survey):
             record(survey, user, "ended the holdout")

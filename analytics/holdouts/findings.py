@@ -41,7 +41,7 @@ class Finding:
 
     @property
     def key(self) -> str:
-        """A against B has the same key as B against A, or each would get noise of its own."""
+        """A key that A against B shares with B against A, so that the noise is drawn only once."""
         groups = sorted(map(make_key, (self.choices, self.reference_choices)))
         asked = sorted(
             [(self.question, list(self.yes)), (self.other_question, list(self.other_yes))]
@@ -49,16 +49,14 @@ class Finding:
         return make_key([[key, yes] if yes else key for key, yes in asked], groups)
 
     def find_outcomes(self, questions: Sequence[Question]) -> list[Outcome]:
-        """Return its one outcome, or the two of an association."""
-        outcomes = [choose_outcome(questions, self.question, self.yes)]
-        if self.other_question:
-            outcomes += [
-                choose_outcome(questions, self.other_question, self.other_yes, "other_yes")
-            ]
-        return outcomes
+        """Return the finding's one outcome, or the two of an association."""
+        first = choose_outcome(questions, self.question, self.yes)
+        if not self.other_question:
+            return [first]
+        return [first, choose_outcome(questions, self.other_question, self.other_yes, "other_yes")]
 
     def resolve(self, questions: Sequence[Question], policy: Policy) -> "Finding":
-        """Check it against a survey's definition, and give equal findings one spelling."""
+        """Check the finding against a survey's definition, and give equal findings one spelling."""
         outcome, *others = self.find_outcomes(questions)
         self._check_groups(questions)
         if others or len(self.choices) > 1:
@@ -83,7 +81,10 @@ class Finding:
             raise ValidationError("A difference takes two groups of the same background questions.")
 
     def is_covered_by(self, spec: Spec, questions: Sequence[Question]) -> bool:
-        """It ignores which answers count as yes, as one set's figure says much about another's."""
+        """Say whether an analysis shows this finding's figure.
+
+        Which answers count as yes is ignored, since one set's figure says much about another's.
+        """
         by = list_used(questions, spec.by)
         # A private predictor has an equation of its own.
         explained = {spec.question, *(question.key for question in by if question.private)}
@@ -105,7 +106,7 @@ class Finding:
 
 
 def check_unseen(survey: Survey, finding: Finding) -> None:
-    """A figure for everyone, minus the exploration half's, gives the holdout's away."""
+    """Refuse a finding whose figure is known for everyone, and so for the holdout too."""
     if not (finding.choices or finding.other_question):
         raise Refused(
             "covered",

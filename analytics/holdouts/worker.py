@@ -15,7 +15,7 @@ from surveys.models import Survey
 
 
 def run_check(check_id: int, draw_noise: Sampler | None = None) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Answer a check. This is safe to repeat, to run twice at once and to kill."""
 
     def answer(check: Check) -> None:
         measure = partial(_measure, check.survey, Finding(**check.finding))
@@ -27,10 +27,7 @@ def run_check(check_id: int, draw_noise: Sampler | None = None) -> None:
 def _measure(survey: Survey, finding: Finding, *halves: Disclosure) -> thresholdout.SplitFigure:
     outcomes = finding.find_outcomes(survey.get_questions())
     design = outcomes[0].design
-    too_few = Refused(
-        "too_few",
-        "This cannot be checked: one half shows too few answers for it.",
-    )
+    too_few = Refused("too_few", "This cannot be checked: one half shows too few answers for it.")
     if finding.other_question:
         pair = finding.question, finding.other_question
         explored, held = (half.count_pairs(outcomes)[pair] for half in halves)

@@ -27,7 +27,7 @@ class Outcome:
 
     @classmethod
     def choose(cls, question: Question, yes: Sequence[str] = ()) -> "Outcome":
-        """Without `yes`, a scale's favourable choices count. A number's labels are its digits."""
+        """Check which answers count as yes. Without `yes`, a scale's favourable choices do."""
         key, answer_type = question.key, question.answer_type
         if not answer_type.takes_yes:
             if yes:
@@ -80,7 +80,7 @@ class Outcome:
 
 
 def needs_yes(question: Question) -> bool:
-    """Whether it has no answers that count as yes by default."""
+    """Say whether the question has no answers that count as yes by default."""
     return question.answer_type.takes_yes and not question.answer_type.favourable
 
 
