@@ -34,7 +34,8 @@ def test_a_survey_without_coins_is_not_told_of_losing_them(owner_client, make_dr
     draft = make_draft(
         questions=[{"text": "Lied?", "method": {"name": "forced", "yes": 0.1, "no": 0.1}}]
     )
-    page = save(owner_client, draft, {"questions-0-kind": "direct"}).text
+    card = {"questions-0-was": "private", "questions-0-kind": "direct"}
+    page = save(owner_client, draft, card).text
     assert "Direct (no cover)" in page
     assert "Tick “Take the cover away”" in page
     assert "no coins" not in page
