@@ -1,6 +1,6 @@
 """The results by group as a workbook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from analytics.exports import tables
@@ -51,7 +51,7 @@ def write_group_workbook(survey: Survey, source: ReportSource) -> bytes:
     return write_xlsx(sheets)
 
 
-def _list_findings(survey: Survey, source: ReportSource) -> Iterator[list[Cell]]:
+def _list_findings(survey: Survey, source: ReportSource) -> Iterator[Sequence[Cell]]:
     groups, standouts = source.groups, state_standouts(source)
     yield [survey.title]
     yield [f"{source.everyone.n:,} responses"]
@@ -78,7 +78,7 @@ def _list_findings(survey: Survey, source: ReportSource) -> Iterator[list[Cell]]
         yield [tables.CHANGE_NOTE]
 
 
-def _tabulate(source: ReportSource, table: GroupTable) -> Iterator[list[Cell]]:
+def _tabulate(source: ReportSource, table: GroupTable) -> Iterator[Sequence[Cell]]:
     """Give a line for each topic, and a column for each of the table's groups."""
     groups = [group for group in source.all_groups if group.table is table]
     change = [f"Points since wave {source.earlier_wave}"] if source.earlier_wave else []

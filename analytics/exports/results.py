@@ -1,6 +1,6 @@
 """A survey's overall results as a workbook and as a chart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from django.http import Http404
@@ -34,7 +34,7 @@ def write_workbook(survey: Survey, results: Results) -> bytes:
 
 def _explain_sheets(
     survey: Survey, results: Results, sheets: Mapping[str, tables.ResultTable]
-) -> Iterator[list[Cell]]:
+) -> Iterator[Sequence[Cell]]:
     yield from describe_survey(survey)
     yield ["Results", "Final" if results.final else "Not final"]
     yield ["Responses received", results.received]
