@@ -43,6 +43,11 @@ class MethodResult:
     def mechanism(self) -> type[Design]:
         return METHOD_FORMS[name_form(self.name, self.extended)]
 
+    @property
+    def rests_on_a_secret(self) -> bool:
+        """A template cannot ask `mechanism` for this, since it would call the class."""
+        return self.mechanism.rests_on_a_secret
+
 
 @dataclass(frozen=True)
 class IfRandom(Estimate):

@@ -164,6 +164,8 @@ def test_a_survey_that_mixes_methods_is_right_everywhere(api, client, owner_clie
     assert len(re.findall("<p>The share .* looks higher for “Web”", page)) == 2
     assert "a wheel sent “yes” with chance 1/6 and “no” with chance 1/12" in page
     assert "would say without knowing their unrelated answers." in page
+    assert "ε = 1.10, as long as nobody knows the person's unrelated answers</li>" in page
+    assert "ε = 2.31</li>" in page  # The wheel's ε holds whatever anyone knows.
     published = client.get(publication["json_url"]).json()["tables"]
     same = next(table for table in published if table["question"] == "crosswise")["rows"]
     assert [row["yes"] for row in same[:2]] == [group["questions"][1]["yes"] for group in groups]
