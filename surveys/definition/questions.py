@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -272,28 +272,19 @@ class Question:
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Write the fields that every question has, and any other that is not at its default."""
         item = {name: getattr(self, name) for name in ("key", "text", "kind", "required", "type")}
-        optional = {
-            "choices": list(self.choices) or None,
-            "top": self.top,
-            "min": self.min,
-            "max": self.max,
-            "help": self.help or None,
-            "section": self.section or None,
-            "reverse": self.reverse or None,
-            "good": self.good or None,
-            "not_applicable": self.not_applicable or None,
-            "score": self.score or None,
-            "within": self.within or None,
-            "parents": list(self.parents) or None,
-            "method": self.method and self.method.to_json(),
-            "items": list(self.items) or None,
-            "weights": list(self.weights) or None,
-            "show_if": self.show_if.to_json() or None,
-            "section_if": self.section_if.to_json() or None,
-            "pictures": [picture.to_json() for picture in self.pictures] or None,
+        return item | {
+            each.name: _write(value)
+            for each in fields(self)
+            if each.compare and (value := getattr(self, each.name)) != each.default
         }
-        return item | {name: value for name, value in optional.items() if value is not None}
+
+
+def _write(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_write(each) for each in value]
+    return value.to_json() if hasattr(value, "to_json") else value
 
 
 def _tidy(text: str) -> str:
