@@ -370,9 +370,8 @@ class Survey(models.Model):
         return self.get_questions().by_key[key]
 
     def get_pictures(self) -> dict[str, Picture]:
-        """By file name, in the order of the questions."""
-        given = (each for question in self.questions for each in question.get("pictures", ()))
-        return {picture.name: picture for picture in map(Picture.from_json, given)}
+        """Return the pictures by file name, in the order of the questions."""
+        return {each.name: each for question in self.get_questions() for each in question.pictures}
 
     def get_layout(self) -> BallotLayout:
         return self.get_questions().layout

@@ -1,18 +1,18 @@
-"""A panel's completion code and link, which are in no page until a response is stored."""
+"""A panel's completion code and link, and the part of a survey's link that follows the #.
+
+The code is in no page until a response is stored. The part after the # reaches the server only if
+someone pastes the link, or if a mail gateway escapes the #.
+"""
 
 import re
+from urllib.parse import quote, unquote
 
-from django.http import HttpRequest, JsonResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.views.decorators.http import require_POST
 
-from surveys.ballot_box.receipt_digests import knows_every_receipt, was_received
-from surveys.ballot_box.submissions import Submission
-from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES
-from surveys.errors import Refused, error_response
 from surveys.models import Survey
-from surveys.respond.lookup import find_cached_survey
 
+_HASH = re.compile("#|%(?:25){0,3}23")  # As in fragment.js.
+_MAX_FRAGMENT = 1000
 _PLACEHOLDER = re.compile(r"\{([A-Za-z0-9_]+)\}")  # As in completion.js.
 # Other tools' placeholders look like XXXX, %SURVEY_CODE%, ${e://Field/id}, [id] or <id>.
 _OTHER_PLACEHOLDER = re.compile(
@@ -26,7 +26,7 @@ def find_completion(survey: Survey) -> dict[str, str] | None:
 
 
 def list_placeholders(survey: Survey) -> list[str]:
-    """The names that a browser fills in from the part of the survey's link after the #."""
+    """List the names that a browser fills in from the part of the survey's link after the #."""
     return list(dict.fromkeys(_PLACEHOLDER.findall(survey.completion_url)))
 
 
@@ -46,7 +46,7 @@ def warn_of_placeholders(survey: Survey) -> str:
 
 
 def make_proof(survey: Survey) -> str:
-    """The proof unlocks the completion code. It is the same for everyone, so it names nobody."""
+    """Make the proof that unlocks the completion code. It is the same for all, and names nobody."""
     return salted_hmac("twocoin.thanks", str(survey.pk), algorithm="sha256").hexdigest()[:32]
 
 
@@ -54,16 +54,14 @@ def is_proof(survey: Survey, given: str) -> bool:
     return constant_time_compare(given, make_proof(survey))
 
 
-@require_POST
-def reveal_completion(request: HttpRequest, slug: str) -> JsonResponse:
-    """The request's id is either a response's id, or the proof that a browser keeps instead."""
-    survey = find_cached_survey(slug).survey
-    try:
-        given = Submission.from_json(request.read(MAX_SUBMISSION_BYTES)).id
-    except Refused as refusal:
-        return refusal.as_response()
-    if not (is_proof(survey, given.hex) or was_received(survey, given)):
-        detail = "No response is known under this id."
-        return error_response(404, "not_found", detail, certain=knows_every_receipt(survey))
-    reply = {"completion": find_completion(survey), "proof": make_proof(survey)}
-    return JsonResponse({"status": "stored", **reply})
+def read_token(pasted: str) -> str:
+    """Find the invitation in a pasted link, to which a panel may have added its own values."""
+    return re.split("[?&]", _HASH.split(pasted)[-1])[0].strip()
+
+
+def split_fragment(path: str) -> tuple[str, str]:
+    """Split a path whose # was escaped into the real path and the fragment, with its #."""
+    meant, *rest = _HASH.split(path, maxsplit=1)
+    if not rest:
+        return meant, ""
+    return meant, "#" + quote(unquote(rest[0][:_MAX_FRAGMENT]), safe="=&?")

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from surveys.models import Arm, State
-from surveys.respond.lookup import find_cached_survey
-from surveys.respond.pages import show_survey
+from surveys.respond.lookup import find_cached_survey, serve_cached
+from surveys.respond.pages import render_survey
 from surveys.respond.rendering import render_page
 from surveys.translations.activation import use_language
 from surveys.translations.choosing import choose_language
@@ -19,7 +19,7 @@ from surveys.translations.choosing import choose_language
 def show_survey_or_experiment(request: HttpRequest, slug: str) -> HttpResponse:
     """Both kinds of link look alike. Surveys are tried first, so that they are no slower."""
     try:
-        return show_survey(request, slug)
+        return serve_cached(request, slug, render_survey)
     except Http404:
         return _show_experiment(request, slug)
 

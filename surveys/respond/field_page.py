@@ -7,6 +7,7 @@ import hashlib
 import json
 import re
 from copy import copy
+from dataclasses import replace
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.templatetags.static import static
@@ -22,10 +23,10 @@ from surveys.common.dates import format_datetime
 from surveys.errors import Refused, error_response
 from surveys.models import State, Survey
 from surveys.respond.assets import Document, hash_for_browser, load_assets
-from surveys.respond.lookup import find_cached_survey, find_picture_folder
-from surveys.respond.pages import identify_survey, render_form, serve_cached
-from surveys.respond.rendering import render_survey_page
-from surveys.translations.choosing import Language, choose_language, list_languages
+from surveys.respond.lookup import find_cached_survey, serve_cached
+from surveys.respond.pages import identify_survey, render_form
+from surveys.respond.rendering import SurveyPages, find_picture_folder
+from surveys.translations.choosing import list_languages
 
 _SCRIPTS = ("field_store", "field_uploads", "field_file", "field_offline", "field_panel", "field")
 _WORKER_HEADERS = {
@@ -39,12 +40,13 @@ def _make_identity(survey: Survey) -> str:
     return hashlib.sha256(identify_survey(survey).encode()).hexdigest()[:16]
 
 
-def render_field_page(survey: Survey, state: State, language: Language) -> Document:
-    identity = _make_identity(survey)
+def render_field_page(pages: SurveyPages) -> Document:
+    survey, identity = pages.survey, _make_identity(pages.survey)
+    # The file's description would give the questions away before the survey opens.
+    early = pages.state == State.SCHEDULED
     context = {
         "field_style": load_assets()["field.css"],
-        # The file's description would give the questions away before the survey opens.
-        "file": "" if state == State.SCHEDULED else json.dumps(describe_device_file(survey)),
+        "file": "" if early else json.dumps(describe_device_file(survey)),
         # The template calls this, so that the date is in the page's language.
         "closes": lambda: format_datetime(survey.closes_at, survey.time_zone),
         "device": {
@@ -57,15 +59,8 @@ def render_field_page(survey: Survey, state: State, language: Language) -> Docum
     # The own-coins form needs a network, and a browser gives a frame no lasting storage.
     shown = copy(survey)
     shown.own_coins, shown.embed_origins = False, []
-    return render_form(
-        shown,
-        state,
-        "field/page",
-        context,
-        scripts=_SCRIPTS,
-        allow=["manifest-src"],
-        language=language,
-    )
+    pages = replace(pages, survey=shown)
+    return render_form(pages, "field/page", context, scripts=_SCRIPTS, allow=["manifest-src"])
 
 
 @require_safe
@@ -74,8 +69,7 @@ def show_field_page(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         check_can_go_into_field(survey)
     except Refused as refusal:
-        language = choose_language(request, survey)
-        page = render_survey_page(survey, "field/refused", {"reason": refusal}, language=language)
+        page = SurveyPages.for_request(request, survey).render("field/refused", {"reason": refusal})
         return page.serve(request, refusal.status)
     return serve_cached(request, slug, render_field_page)
 
@@ -128,8 +122,9 @@ def _find_survey(slug: str, identity: str | None = None) -> Survey:
     return survey
 
 
-def _render_worker(survey: Survey, state: State, language: Language) -> Document:
-    """The worker stores the page in every language, and starts each person in `language`."""
+def _render_worker(start: SurveyPages) -> Document:
+    """Render a worker that stores the page in every language, and starts each person in one."""
+    survey = start.survey
     scope = reverse("respond:field", args=[survey.slug])
     cached = find_cached_survey(survey.slug)
     pages = {
@@ -144,7 +139,7 @@ def _render_worker(survey: Survey, state: State, language: Language) -> Document
     files |= {
         folder + name: hash_for_browser(each.content) for name, each in cached.pictures.items()
     }
-    copy = {"scope": scope, "start": f"{scope}?lang={language.tag}", "files": files}
+    copy = {"scope": scope, "start": f"{scope}?lang={start.language.tag}", "files": files}
     name = scope + hashlib.sha256(json.dumps(copy).encode()).hexdigest()[:16]
     head = f"const COPY = {json.dumps({'name': name, **copy})};\n"
     script = head.encode() + assets["field_worker.js"].document.plain

@@ -4,8 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 
-from surveys.definition.answer_types import Scale
-from surveys.respond.form_fields import Field
+from surveys.respond.form import Form, FormField
 
 
 @dataclass(frozen=True)
@@ -16,11 +15,11 @@ class FormBlock:
     """
 
     kind: str
-    runs: list[list[Field]]  # A run is one question, or several on one scale that form a grid.
+    runs: list[list[FormField]]  # A run is one question, or several on one scale that form a grid.
     teaches: bool
 
     @property
-    def first(self) -> Field:
+    def first(self) -> FormField:
         return self.runs[0][0]
 
     @property
@@ -28,7 +27,7 @@ class FormBlock:
         return self.first.question.mechanism.guide
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[FormField]:
         return [field for run in self.runs for field in run]
 
 
@@ -38,14 +37,14 @@ class FormSection:
     blocks: list[FormBlock]
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[FormField]:
         return [field for block in self.blocks for field in block.fields]
 
 
-def arrange_sections(fields: Sequence[Field]) -> list[FormSection]:
-    """Leave out the fields that are never asked, and the sections that have no others."""
-    sections: list[list[Field]] = []
-    for field in fields:
+def arrange_sections(form: Form) -> list[FormSection]:
+    """Arrange the fields that can be asked, and leave out any section that has none of them."""
+    sections: list[list[FormField]] = []
+    for field in form.fields:
         if field.question.section or not sections:
             sections.append([])
         sections[-1].append(field)
@@ -61,8 +60,8 @@ def arrange_sections(fields: Sequence[Field]) -> list[FormSection]:
     return arranged
 
 
-def _arrange_blocks(fields: Sequence[Field], taught: set[str]) -> Iterator[FormBlock]:
-    """`taught` gathers the methods that everyone has met, whatever the conditions hide."""
+def _arrange_blocks(fields: Sequence[FormField], taught: set[str]) -> Iterator[FormBlock]:
+    """Group fields into blocks, and add to `taught` the methods that no condition can hide."""
     for _, block in groupby(fields, _identify_rule):
         runs = [list(run) for _, run in groupby(block, _identify_columns)]
         first = runs[0][0].question
@@ -71,19 +70,15 @@ def _arrange_blocks(fields: Sequence[Field], taught: set[str]) -> Iterator[FormB
             taught.add(first.mechanism.guide)
 
 
-def _identify_rule(field: Field) -> Hashable:
-    """Wheels with other chances have another picture, and another rule for real dice."""
+def _identify_rule(field: FormField) -> Hashable:
+    """Return a key that a block's fields share. Wheels with other chances need another picture."""
     mechanism = field.question.mechanism
     return mechanism if mechanism.thrown else (mechanism.kind, mechanism.guide)
 
 
-def _identify_columns(field: Field) -> Hashable:
-    """Questions share a grid if this key is equal. Only optional ones have a column for Skip."""
+def _identify_columns(field: FormField) -> Hashable:
+    """Return a key that a grid's fields share. Only optional ones have a column for Skip."""
     question = field.question
-    if (
-        isinstance(question.answer_type, Scale)
-        and question.answer_type.fits_grid
-        and not question.pictures
-    ):
+    if question.answer_type.fits_grid and not question.pictures:
         return question.choices, question.not_applicable, question.required
     return question.key

@@ -7,15 +7,16 @@ from functools import cached_property
 from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from surveys.definition.pictures import Picture
 from surveys.models import State, Survey
 from surveys.models.survey import SHORT_COLUMNS
 from surveys.respond.assets import FOREVER, Document
-from surveys.translations.choosing import Language
+from surveys.respond.rendering import SurveyPages
+from surveys.translations.choosing import Language, choose_language
 
+Renderer = Callable[[SurveyPages], Document]
 MAX_CACHED_SURVEYS = 128
 # The ORM would take longer to build this query than the rest of the request takes.
 _SELECT_ROW = f"""
@@ -34,11 +35,10 @@ class CachedSurvey:
     def pictures(self) -> dict[str, Picture]:
         return self.survey.get_pictures()
 
-    def render_once(self, render: Callable[..., Document], language: Language) -> Document:
-        """Call `render(survey, state, language=language)` once for each state and language."""
+    def render_once(self, render: Renderer, language: Language) -> Document:
         state = self.survey.state
         if (key := (render, state, language)) not in self.pages:
-            self.pages[key] = render(self.survey, state, language=language)
+            self.pages[key] = render(SurveyPages(self.survey, language, state))
         return self.pages[key]
 
 
@@ -67,8 +67,10 @@ def recall_survey(slug: str) -> Survey | None:
     return cached.survey if cached else None
 
 
-def find_picture_folder(survey: Survey) -> str:
-    return reverse("respond:picture", args=[survey.slug, "_"]).removesuffix("_")
+@require_safe
+def serve_cached(request: HttpRequest, slug: str, render: Renderer) -> HttpResponse:
+    cached = find_cached_survey(slug)
+    return cached.render_once(render, choose_language(request, cached.survey)).serve(request)
 
 
 @require_safe

@@ -3,7 +3,6 @@
 import random
 import re
 import secrets
-from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import parse_qs, urlencode
 
@@ -22,15 +21,19 @@ from surveys.errors import Refused, error_response
 from surveys.models import State, Survey
 from surveys.respond.assets import Document
 from surveys.respond.clients import find_client_address
-from surveys.respond.completion import find_completion, is_proof, list_placeholders, make_proof
-from surveys.respond.form_fields import Field, list_applying, list_corrections
-from surveys.respond.fragments import read_token
+from surveys.respond.completion import (
+    find_completion,
+    is_proof,
+    list_placeholders,
+    make_proof,
+    read_token,
+)
+from surveys.respond.form import Form
 from surveys.respond.lookup import find_cached_survey
-from surveys.respond.rendering import offers_own_coins, render_in_each_language, render_survey_page
+from surveys.respond.rendering import SurveyPages, offers_own_coins
 from surveys.respond.routing.draws import UNDRAWN, Draw, list_weights
 from surveys.respond.routing.hiding_styles import write_hiding_styles
 from surveys.respond.submit import SentResponse, store_responses
-from surveys.translations.choosing import Language, choose_language
 
 _CORRECTABLE = {
     "empty",
@@ -43,39 +46,14 @@ _CORRECTABLE = {
 }
 
 
-def render_own_coins(
-    survey: Survey,
-    state: State,
-    preview: bool = False,
-    language: Language | None = None,
-    *,
-    fields: Sequence[Field] = (),
-    **corrections: object,
-) -> Document:
-    """Without `fields`, and outside a preview, nothing is drawn and every version is rendered."""
-    if not fields:
-        fields = _read_fields(survey, Draw.make(survey.get_questions()) if preview else UNDRAWN)
-    context = {
-        "own": True,
-        "state": state,
-        "id": secrets.token_hex(16),
-        "drawn": fields[0].draw.to_text() if fields else "",
-        "inline_style": write_hiding_styles(fields),
-        **corrections,
-    }
-    if corrections.get("returned"):
-        context["translated"] = render_in_each_language(
-            survey, "parts/returned", context, language, fields
-        )
-    return render_survey_page(
-        survey,
-        "own_coins",
-        context,
-        language=language,
-        preview=preview,
-        fields=fields,
-        allow=["form-action"],
-    )
+def render_own_coins(pages: SurveyPages, form: Form | None = None, **context: object) -> Document:
+    """Without a `form`, a preview draws one version, and any other page holds every version."""
+    if form is None:
+        questions = pages.survey.get_questions()
+        form = Form(questions, own=True, draw=Draw.make(questions) if pages.preview else UNDRAWN)
+    context |= {"drawn": form.draw.to_text(), "inline_style": write_hiding_styles(form)}
+    context.setdefault("id", secrets.token_hex(16))
+    return pages.render("own_coins", context, form=form, allow=["form-action"])
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -88,26 +66,27 @@ def answer_with_own_coins(request: HttpRequest, slug: str) -> HttpResponse:
         if _lacks_name(request, survey):
             return _name_form(request, request.GET.get("lang", ""))
         return _serve_blank_form(request, survey)
-    form = read_form(request)
-    if form is None:
+    posted = read_form(request)
+    if posted is None:
         return error_response(413, "too_large", "A submission holds at most 16 kB.")
+    invitation = read_token(posted.get("invitation", ""))
     # This is no response: the survey page or the language switch is passing on its values.
-    if form and form.keys() <= {"invitation", "lang"}:
-        if "lang" in form and "form" not in request.GET:
+    if posted and posted.keys() <= {"invitation", "lang"}:
+        if "lang" in posted and "form" not in request.GET:
             return _name_form(request, status=307)
         if _lacks_name(request, survey):
             return _name_form(request, request.GET.get("lang", ""), status=307)
-        invitation = read_token(form.get("invitation", ""))
-        return _serve_blank_form(request, survey, invitation, form.get("lang", ""))
-    fields: list[Field] = []
+        return _serve_blank_form(request, survey, invitation, posted.get("lang", ""))
+    form = None
     try:
-        draw = Draw.from_text(survey.get_questions(), form.get("drawn", ""))
-        fields = _read_fields(survey, draw, form)
-        new = _cast(survey, form, fields, find_client_address(request))
+        draw = Draw.from_text(questions := survey.get_questions(), posted.get("drawn", ""))
+        form = Form(questions, own=True, draw=draw, entered=dict(posted.lists()))
+        new = _cast(survey, posted, form, invitation, find_client_address(request))
     except Refused as refusal:
-        if not fields or refusal.code not in _CORRECTABLE:
+        if form is None or refusal.code not in _CORRECTABLE:
             return refusal.as_response()
-        again = _render_again(survey, form, fields, refusal, choose_language(request, survey))
+        pages = SurveyPages.for_request(request, survey)
+        again = _render_again(pages, posted, form, invitation, refusal)
         return again.serve(request, refusal.status)
     thanks = reverse("respond:thanks", args=[slug, make_proof(survey)])
     return HttpResponseRedirect(thanks if new else f"{thanks}?again", status=303)
@@ -123,15 +102,14 @@ def thank(request: HttpRequest, slug: str, proof: str) -> HttpResponse:
     place = request.headers.get("Sec-Fetch-Dest", "iframe" if survey.embed_origins else "")
     framed = place == "iframe"
     scripts = ["completion", "fragment", "thanks"] if list_placeholders(survey) else []
-    language = choose_language(request, survey)
+    pages = SurveyPages.for_request(request, survey)
     context = {
         "own": True,
         "completion": find_completion(survey),
         "framed": framed,
-        "translated": render_in_each_language(survey, "parts/thanks", {"again": again}, language),
+        "translated": pages.render_in_each_language("parts/thanks", {"again": again}),
     }
-    page = render_survey_page(survey, "thanks", context, language=language, scripts=scripts)
-    response = page.serve(request)
+    response = pages.render("thanks", context, scripts=scripts).serve(request)
     stays = survey.completion_code or survey.closing_message or again or framed or scripts
     if survey.completion_url and not stays:
         # After a 303, the policy's `form-action` would block the panel's own redirects.
@@ -140,7 +118,7 @@ def thank(request: HttpRequest, slug: str, proof: str) -> HttpResponse:
 
 
 def read_form(request: HttpRequest) -> MultiValueDict[str, str] | None:
-    """Return None if the body is too large."""
+    """Read the posted fields, or return None if the body is too large."""
     length = request.META.get("CONTENT_LENGTH") or "0"
     if not re.fullmatch("[0-9]{1,9}", length) or int(length) > MAX_SUBMISSION_BYTES:
         return None
@@ -155,7 +133,7 @@ def _find_survey(slug: str) -> Survey:
 
 
 def _lacks_name(request: HttpRequest, survey: Survey) -> bool:
-    """With neither a script nor a cookie, only its address can keep a form's draws."""
+    """With no script and no cookie, a form can keep its draws only through a name in its URL."""
     return not request.GET.get("form") and bool(list_weights(survey.get_questions()))
 
 
@@ -169,7 +147,7 @@ def _hash_name(survey: Survey, purpose: str, name: str) -> str:
 
 
 def draw_for_form(survey: Survey, name: str) -> Draw:
-    """The name alone does not tell the draws, since a proxy may log it."""
+    """Derive the draws from the name and the secret key, since a proxy may log the name."""
     source = random.Random(_hash_name(survey, "twocoin.draws", name))
     return Draw.make(survey.get_questions(), source)
 
@@ -187,10 +165,8 @@ def _serve_blank_form(
     draw = draw_for_form(survey, name)
     once = (list_placeholders(survey) and name) or secrets.token_hex(16)
     document = render_own_coins(
-        survey,
-        survey.state,
-        language=choose_language(request, survey, asked),
-        fields=_read_fields(survey, draw),
+        SurveyPages.for_request(request, survey, asked),
+        Form(survey.get_questions(), own=True, draw=draw),
         invitation=invitation,
         id=_hash_name(survey, "twocoin.form", once)[:32],
         switch_query=f"{urlencode({'form': name})}&" if draw.values else "",
@@ -200,42 +176,25 @@ def _serve_blank_form(
     return response
 
 
-def _read_fields(
-    survey: Survey, draw: Draw, form: MultiValueDict[str, str] | None = None
-) -> list[Field]:
-    blank = [Field(question, own=True, draw=draw) for question in survey.get_questions()]
-    return [replace(f, entered=tuple(form.getlist(f.name))) for f in blank] if form else blank
-
-
-def _list_unwanted(fields: Sequence[Field]) -> list[Field]:
-    """The fields that have an answer, though they do not apply. Nothing here can clear them."""
-    applying = {field.name for field in list_applying(fields)}
-    others = [field for field in fields if field.name not in applying and not field.is_random]
-    return [field for field in others if field.read_answer() is not None]
-
-
 def _cast(
-    survey: Survey, form: MultiValueDict[str, str], fields: Sequence[Field], address: str
+    survey: Survey, posted: MultiValueDict[str, str], form: Form, invitation: str, address: str
 ) -> bool:
-    """Return whether the response is new."""
+    """Store the response, and return whether it is new."""
     # Unknown keys are passed on, so that the ballot box refuses them by name.
     answers: dict[str, object] = {
-        name.removeprefix("answer."): None for name in form if name.startswith("answer.")
+        name.removeprefix("answer."): None for name in posted if name.startswith("answer.")
     }
     # An answer that does not apply is refused too, until its author has been told so.
-    given = list_applying(fields) + ([] if "leave_out" in form else _list_unwanted(fields))
-    answers |= {field.question.key: field.read_answer() for field in given}
-    token = read_token(form.get("invitation", ""))
-    sent = {"id": form.get("id"), "answers": answers, "invitation": token}
+    given = [*form.applying.values(), *([] if "leave_out" in posted else form.list_unwanted())]
+    answers |= {field.key: field.read_answer() for field in given}
+    sent = {"id": posted.get("id"), "answers": answers, "invitation": invitation}
     submission = Submission.from_fields(sent)
     if was_received(survey, submission.id):
         return False
-    if survey.consent and form.get("consent") != "yes":
+    if survey.consent and posted.get("consent") != "yes":
         raise Refused("missing_consent", "This survey needs your consent.", 400)
-    asked = [field for field in given if not field.is_random]
-    optional = not any(field.question.required for field in asked)
-    empty = all(field.read_answer() is None for field in asked)
-    if optional and empty and form.get("empty") != "yes":
+    optional = not any(each.question.required and not each.question.is_random for each in given)
+    if optional and not any(each.is_filled for each in given) and posted.get("empty") != "yes":
         raise Refused("empty", "No question has been answered.", 400)
     try:
         store_responses(survey.slug, [SentResponse(address, submission)])
@@ -245,29 +204,25 @@ def _cast(
 
 
 def _render_again(
-    survey: Survey,
-    form: MultiValueDict[str, str],
-    fields: Sequence[Field],
+    pages: SurveyPages,
+    posted: MultiValueDict[str, str],
+    form: Form,
+    invitation: str,
     refusal: Refused,
-    language: Language,
 ) -> Document:
     """Keep the id, the draws and what was entered, so that nobody throws a second time."""
-    missing = list_corrections(fields)
-    return render_own_coins(
-        survey,
-        State(refusal.extra.get("state", survey.state)),
-        language=language,
-        returned=True,
-        uncounted=knows_every_receipt(survey),
-        id=form["id"],
-        fields=[
-            replace(field, missing=field in missing, focused=field in missing[:1])
-            for field in fields
-        ],
-        missing=missing,
-        unwanted=[field.name for field in _list_unwanted(fields)],
-        agreed=form.get("consent") == "yes",
-        empty=refusal.code == "empty",
-        invitation=read_token(form.get("invitation", "")),
-        invitation_refused=refusal.code.startswith("invitation"),
-    )
+    pages = replace(pages, state=State(refusal.extra.get("state", pages.state)))
+    form = replace(form, missing=form.list_faulty())
+    context = {
+        "returned": True,
+        "uncounted": knows_every_receipt(pages.survey),
+        "id": posted["id"],
+        "missing": form.missing,
+        "unwanted": [field.name for field in form.list_unwanted()],
+        "agreed": posted.get("consent") == "yes",
+        "empty": refusal.code == "empty",
+        "invitation": invitation,
+        "invitation_refused": refusal.code.startswith("invitation"),
+    }
+    translated = pages.render_in_each_language("parts/returned", context, form)
+    return render_own_coins(pages, form, translated=translated, **context)

@@ -7,7 +7,7 @@ from django.utils import translation
 
 from surveys.common.languages import BUILT_IN
 from surveys.errors import error_response
-from surveys.respond.fragments import split_fragment
+from surveys.respond.completion import split_fragment
 from surveys.respond.lookup import recall_survey
 from surveys.respond.own_coins import read_form
 from surveys.respond.rendering import render_page, throws_coins

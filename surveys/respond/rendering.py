@@ -1,8 +1,12 @@
 """Render a respondent's page in its language, with its content security policy."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -10,18 +14,18 @@ from django.utils.safestring import SafeString
 from surveys.common.dates import format_datetime
 from surveys.common.direction import is_page_rtl
 from surveys.common.markup import render_markdown
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
-from surveys.models import Survey
+from surveys.models import State, Survey
 from surveys.models.survey import MARKDOWN_FIELDS
 from surveys.respond.assets import Document, hash_for_browser, load_assets
 from surveys.respond.completion import list_placeholders
 from surveys.respond.cover import list_guides, measure_cover, show_epsilon
-from surveys.respond.form_fields import Field, complete_fields
+from surveys.respond.form import Form
 from surveys.respond.form_sections import arrange_sections
-from surveys.respond.lookup import find_picture_folder
 from surveys.respond.routing.needs import has_routing
 from surveys.translations.activation import find_stand_in, use_language
-from surveys.translations.choosing import Language, is_multilingual, list_languages, make_language
+from surveys.translations.choosing import Language, choose_language, is_multilingual, list_languages
 
 LINKED_PAGES = ("survey", "own_coins", "check", "notice")
 _INDENTATION = re.compile(r"(<pre\b.*?</pre>)|(?<=\n)[ \n]+", re.DOTALL)
@@ -36,7 +40,7 @@ def render_page(
     allow: Iterable[str] = (),
     framed_by: Sequence[str] = (),
 ) -> Document:
-    """`scripts` must list each module before its importer, since an import carries no hash."""
+    """Render a page. List each script before its importer, since an import carries no hash."""
     assets = load_assets()
     files = {
         "icon": assets["icon.svg"],
@@ -61,135 +65,148 @@ def render_page(
     return Document.from_bytes(_INDENTATION.sub(r"\1", html).encode(), headers)
 
 
-def render_survey_page(
-    survey: Survey,
-    template: str,
-    context: Mapping[str, object],
-    *,
-    language: Language | None = None,
-    preview: bool = False,
-    fields: Sequence[Field] = (),
-    scripts: Sequence[str] = (),
-    allow: Iterable[str] = (),
-) -> Document:
-    """A preview may neither connect nor post anywhere, whatever its script tries."""
-    language = language or make_language(survey, survey.language)
-    with use_language(survey, language) as shown:
-        described = describe_page(shown, language, fields, preview)
-        styles = {
-            "style": True,
-            "questionnaire": described["compact"],
-            "languages": described["languages"] or not language.built_in,
-        }
-        joined = "_".join(name for name, needed in styles.items() if needed)
-        extras = {
-            "check": template == "check",
-            "methods": described["guides"],
-            "pictures": described["pictures"],
-            "search": "search" in scripts,
-        }
-        return render_page(
-            template,
-            {**described, "switch_query": f"page={template}&" if preview else "", **context},
-            scripts=scripts,
-            styles=[joined, *(name for name, needed in extras.items() if needed)],
-            allow=() if preview else allow,
-            framed_by=() if preview else survey.embed_origins,
-        )
+@dataclass(frozen=True)
+class SurveyPages:
+    """Renders a survey's pages in one language and one state, or as an owner's preview."""
+
+    survey: Survey
+    language: Language
+    state: State = State.OPEN
+    preview: bool = False
+
+    @classmethod
+    def for_request(cls, request: HttpRequest, survey: Survey, asked: str = "") -> Self:
+        return cls(survey, choose_language(request, survey, asked), survey.state)
+
+    def render(
+        self,
+        template: str,
+        context: Mapping[str, object],
+        *,
+        form: Form | None = None,
+        scripts: Sequence[str] = (),
+        allow: Iterable[str] = (),
+    ) -> Document:
+        """Render a page. A preview can neither connect nor post, whatever its script tries."""
+        with self.translate(form) as described:
+            styles = {
+                "style": True,
+                "questionnaire": described["compact"],
+                "languages": described["languages"] or not self.language.built_in,
+            }
+            joined = "_".join(name for name, needed in styles.items() if needed)
+            extras = {
+                "check": template == "check",
+                "methods": described["guides"],
+                "pictures": described["pictures"],
+                "search": "search" in scripts,
+            }
+            switch_query = f"page={template}&" if self.preview else ""
+            return render_page(
+                template,
+                {**described, "switch_query": switch_query, **context},
+                scripts=scripts,
+                styles=[joined, *(name for name, needed in extras.items() if needed)],
+                allow=() if self.preview else allow,
+                framed_by=() if self.preview else self.survey.embed_origins,
+            )
+
+    def render_in_each_language(
+        self, template: str, context: Mapping[str, object], form: Form | None = None
+    ) -> list[tuple[Language, SafeString]]:
+        """Render a part for `parts/each_language.html`, starting with this page's language."""
+        parts = []
+        for language in sorted(list_languages(self.survey), key=lambda each: each != self.language):
+            with replace(self, language=language).translate(form) as described:
+                html = render_to_string(f"respond/{template}.html", {**described, **context})
+            parts.append((language, html))
+        return parts
+
+    @contextmanager
+    def translate(self, form: Form | None = None) -> Iterator[dict[str, Any]]:
+        """Activate the language, and yield the context that all the templates share."""
+        with use_language(self.survey, self.language) as shown:
+            questions = shown.get_questions()
+            yield {
+                **_describe_survey(shown),
+                **(describe_form(replace(form, questions=questions)) if form else {}),
+                "guides": list_guides(questions, by_hand=bool(form and form.own)),
+                "pictures": list(shown.get_pictures()) if form else [],
+                "picture_folder": "" if self.preview else find_picture_folder(shown),
+                "links": self._list_links(),
+                "state": self.state,
+                "preview": self.preview,
+                "language": self.language,
+                "owners_interface": find_stand_in() is not None,
+            }
+
+    def _list_links(self) -> dict[str, str]:
+        names = (*LINKED_PAGES, "submit", "completion")
+        links = {name: reverse(f"respond:{name}", args=[self.survey.slug]) for name in names}
+        # The address that takes a response must not name a language.
+        links["send"] = f"{links['own_coins']}?send"
+        query = f"lang={self.language.tag}" if is_multilingual(self.survey) else ""
+        for name in LINKED_PAGES:
+            if self.preview:
+                links[name] = f"?page={name}&{query}".rstrip("&")
+            elif query and not (name == "own_coins" and list_placeholders(self.survey)):
+                links[name] += f"?{query}"
+        return links
 
 
-def render_in_each_language(
-    survey: Survey,
-    template: str,
-    context: Mapping[str, object],
-    first: Language | None = None,
-    fields: Sequence[Field] = (),
-) -> list[tuple[Language, SafeString]]:
-    """Render a part of a page in every language, for `parts/each_language.html`."""
-    parts = []
-    for language in sorted(list_languages(survey), key=lambda each: each != first):
-        with use_language(survey, language) as shown:
-            described = describe_page(shown, language, fields)
-            html = render_to_string(f"respond/{template}.html", {**described, **context})
-        parts.append((language, html))
-    return parts
-
-
-def describe_page(
-    shown: Survey, language: Language, fields: Sequence[Field] = (), preview: bool = False
-) -> dict[str, object]:
-    """Build the templates' context. Call this inside `use_language`, with the survey it yields."""
-    questions = shown.get_questions()
-    fields = complete_fields(fields, questions)
+def describe_form(form: Form) -> dict[str, object]:
     return {
-        **_describe(shown, questions),
-        "fields": [field for field in fields if field.is_asked],
-        "randoms": [field for field in fields if field.is_random],
-        "pictures": list(shown.get_pictures()) if fields else [],
-        "picture_folder": "" if preview else find_picture_folder(shown),
-        "guides": list_guides(questions, by_hand=any(field.own for field in fields)),
-        "routed": has_routing(questions),
-        "sections": arrange_sections(fields),
-        "compact": any(map(_needs_frames, questions)),
-        "links": _link(shown, language, preview),
-        "preview": preview,
-        "language": language,
-        "languages": list_languages(shown) if is_multilingual(shown) else [],
-        "owners_interface": find_stand_in() is not None,
+        "own": form.own,
+        "fields": [field for field in form.fields if field.is_asked],
+        "randoms": [field for field in form.fields if field.question.is_random],
+        "sections": arrange_sections(form),
     }
 
 
-def _needs_frames(question: Question) -> bool:
-    """Whether it needs the framed layout. A yes/no with coins and a background one do not."""
-    special = question.has_own_method or (question.private and question.choices)
-    return bool(question.section or question.direct or special)
-
-
-def throws_coins(questions: Sequence[Question]) -> bool:
-    """Whether coins or a wheel replace answers. A draft that asks nothing yet shows its coins."""
-    asked = [each for each in questions if not each.forms_groups]
-    return any(each.mechanism.thrown for each in asked) or not asked
-
-
-def offers_own_coins(survey: Survey) -> bool:
-    """The owner may want that form, but real dice or coins must be able to copy every wheel."""
-    return survey.own_coins and not survey.get_questions().unthrowable
-
-
-def _describe(survey: Survey, questions: Sequence[Question]) -> dict[str, object]:
-    sizes = {len(each.choices) for each in questions if each.uses_coins}
+def _describe_survey(survey: Survey) -> dict[str, object]:
+    questions, coins = survey.get_questions(), survey.get_design()
+    sizes = {len(question.choices) for question in questions.with_coins}
     return {
         "survey": survey,
         "coins": throws_coins(questions),
         "offers_own_coins": offers_own_coins(survey),
-        "has_halves": any(each.has_halves for each in questions),
-        "direct": any(each.direct for each in questions),
-        "background": any(each.background for each in questions),
+        "has_halves": any(question.has_halves for question in questions),
+        "routed": has_routing(questions),
+        "compact": any(map(_needs_frames, questions)),
+        "direct": bool(questions.direct),
+        "background": bool(questions.background),
         "yes_no": 0 in sizes or not sizes,
-        "choice_covers": [measure_cover(survey.get_design(), size) for size in sorted(sizes - {0})],
+        "choice_covers": [measure_cover(coins, size) for size in sorted(sizes - {0})],
         "skippable": not all(question.required for question in questions),
         "private_skippable": any(q.mechanism.thrown and not q.required for q in questions),
         "placeholders": list_placeholders(survey),
         "invited": survey.access == Survey.Access.INVITATION,
-        "method": survey.get_design(),
-        "cover": measure_cover(survey.get_design()),
-        "private_count": sum(each.private for each in questions),
+        "method": coins,
+        "cover": measure_cover(coins),
+        "private_count": len(questions.private),
         "epsilon_total": show_epsilon(survey.epsilon_total),
         "epsilon_over_waves": show_epsilon(survey.epsilon_over_waves),
         "opens": format_datetime(survey.opens_at, survey.time_zone),
+        "languages": list_languages(survey) if is_multilingual(survey) else [],
         **{name: render_markdown(getattr(survey, name)) for name in MARKDOWN_FIELDS},
     }
 
 
-def _link(survey: Survey, language: Language, preview: bool) -> dict[str, str]:
-    names = (*LINKED_PAGES, "submit", "completion")
-    links = {name: reverse(f"respond:{name}", args=[survey.slug]) for name in names}
-    # The address that takes a response must not name a language.
-    links["send"] = f"{links['own_coins']}?send"
-    query = f"lang={language.tag}" if is_multilingual(survey) else ""
-    for name in LINKED_PAGES:
-        if preview:
-            links[name] = f"?page={name}&{query}".rstrip("&")
-        elif query and not (name == "own_coins" and list_placeholders(survey)):
-            links[name] += f"?{query}"
-    return links
+def _needs_frames(question: Question) -> bool:
+    """Only background questions and yes/no questions with coins fit the layout without frames."""
+    plain = question.forms_groups or (question.uses_coins and not question.choices)
+    return bool(question.section) or not plain
+
+
+def throws_coins(questions: Questionnaire) -> bool:
+    """Tell whether coins or a wheel replace answers. A draft that asks nothing shows its coins."""
+    return any(each.mechanism.thrown for each in questions.outcomes) or not questions.outcomes
+
+
+def offers_own_coins(survey: Survey) -> bool:
+    """Tell whether the owner wants that form, and real dice or coins can copy every wheel."""
+    return survey.own_coins and not survey.get_questions().unthrowable
+
+
+def find_picture_folder(survey: Survey) -> str:
+    return reverse("respond:picture", args=[survey.slug, "_"]).removesuffix("_")

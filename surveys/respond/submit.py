@@ -1,18 +1,21 @@
-"""Take a response that is sent as JSON."""
+"""Take a response that is sent as JSON, and give out the completion code once it is stored."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
 from surveys.ballot_box.casting import AlreadyStored, cast_ballots
+from surveys.ballot_box.receipt_digests import knows_every_receipt, was_received
 from surveys.ballot_box.submissions import Submission
 from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES
-from surveys.errors import Refused
+from surveys.errors import Refused, error_response
 from surveys.models import Receipt
 from surveys.respond.clients import TooFast, check_limit, count_stored, read_client_address
+from surveys.respond.completion import find_completion, is_proof, make_proof
+from surveys.respond.lookup import find_cached_survey
 
 # `twocoin serve` stores responses in batches before this view runs. Under this key of the WSGI
 # environment, which no header can set, it leaves what storing raised, or None.
@@ -60,3 +63,18 @@ def submit(request: HttpRequest, slug: str) -> HttpResponse:
     except Refused as refusal:
         return refusal.as_response()
     return HttpResponse(b'{"status": "stored"}', "application/json", status=201)
+
+
+@require_POST
+def reveal_completion(request: HttpRequest, slug: str) -> JsonResponse:
+    """The request's id is either a response's id, or the proof that a browser keeps instead."""
+    survey = find_cached_survey(slug).survey
+    try:
+        given = Submission.from_json(request.read(MAX_SUBMISSION_BYTES)).id
+    except Refused as refusal:
+        return refusal.as_response()
+    if not (is_proof(survey, given.hex) or was_received(survey, given)):
+        detail = "No response is known under this id."
+        return error_response(404, "not_found", detail, certain=knows_every_receipt(survey))
+    reply = {"completion": find_completion(survey), "proof": make_proof(survey)}
+    return JsonResponse({"status": "stored", **reply})

@@ -1,13 +1,12 @@
 from django.urls import path
 
 from surveys.respond.assets import serve_asset
-from surveys.respond.completion import reveal_completion
 from surveys.respond.experiment_link import draw_arm, show_survey_or_experiment
 from surveys.respond.field_page import report_state, serve_manifest, serve_worker, show_field_page
-from surveys.respond.lookup import serve_picture
+from surveys.respond.lookup import serve_cached, serve_picture
 from surveys.respond.own_coins import answer_with_own_coins, thank
-from surveys.respond.pages import show_check, show_notice
-from surveys.respond.submit import submit
+from surveys.respond.pages import render_check, render_notice
+from surveys.respond.submit import reveal_completion, submit
 
 app_name = "respond"
 urlpatterns = [
@@ -15,8 +14,8 @@ urlpatterns = [
     path("<slug:slug>/", show_survey_or_experiment, name="survey"),
     path("_/<version>/<name>", serve_asset, name="asset"),
     path("<slug:slug>/completion", reveal_completion, name="completion"),
-    path("<slug:slug>/check/", show_check, name="check"),
-    path("<slug:slug>/privacy/", show_notice, name="notice"),
+    path("<slug:slug>/check/", serve_cached, {"render": render_check}, name="check"),
+    path("<slug:slug>/privacy/", serve_cached, {"render": render_notice}, name="notice"),
     path("<slug:slug>/pictures/<name>", serve_picture, name="picture"),
     path("<slug:slug>/draw/", draw_arm, name="draw"),
     path("<slug:slug>/field/", show_field_page, name="field"),

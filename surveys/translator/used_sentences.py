@@ -17,8 +17,7 @@ from surveys.models import Mailing, State, Survey
 from surveys.respond.field_page import render_field_page
 from surveys.respond.own_coins import render_own_coins
 from surveys.respond.pages import render_check, render_notice, render_paper_form, render_survey
-from surveys.respond.rendering import describe_page, offers_own_coins, throws_coins
-from surveys.translations.activation import use_language
+from surveys.respond.rendering import SurveyPages, offers_own_coins, throws_coins
 from surveys.translations.choosing import Language
 from surveys.translations.sentences import list_sentences
 
@@ -47,25 +46,26 @@ def list_used_sentences(survey: Survey) -> dict[str, str]:
 
 
 def _render_everything(survey: Survey) -> Iterator[tuple[str, str]]:
+    pages = SurveyPages(survey, _MARKED)
+
     def render(template: str, *cases: Mapping[str, object]) -> str:
-        with use_language(survey, _MARKED) as shown:
-            page = describe_page(shown, _MARKED)
+        with pages.translate() as page:
             return "".join(render_to_string(template, {**page, **case}) for case in cases or [{}])
 
     for state in (State.OPEN, State.PAUSED, State.CLOSED, State.SCHEDULED):
         if state != State.SCHEDULED or survey.opens_at:
-            yield "", render_survey(survey, state, language=_MARKED).plain.decode()
+            yield "", render_survey(SurveyPages(survey, _MARKED, state)).plain.decode()
     if survey.experiment_slug:
         yield "the experiment’s link", render("respond/experiment.html")
     if survey.access == Survey.Access.INVITATION:
         for kind in Mailing.Kind.values:
             yield "mail", suggest_subject(survey, kind) + write_body(survey, kind, "", "")
         yield "printed slips", render("invitations/slips.html", {"slips": [("", "")]})
-    yield "the privacy notice", render_notice(survey, State.OPEN, language=_MARKED).plain.decode()
+    yield "the privacy notice", render_notice(pages).plain.decode()
     yield "error pages", render("respond/problem.html", *_PROBLEMS)
     if offers_own_coins(survey):
         place = "the own-coins form"
-        yield place, render_own_coins(survey, State.OPEN, language=_MARKED).plain.decode()
+        yield place, render_own_coins(pages).plain.decode()
         yield place, render("respond/parts/returned.html", *_RETURNED)
         if find_gates(survey.get_questions()):
             yield place, render("respond/parts/returned.html", {"unwanted": [""]})
@@ -73,8 +73,8 @@ def _render_everything(survey: Survey) -> Iterator[tuple[str, str]]:
         yield place, render("respond/thanks.html")
         yield place, render("respond/problem.html", *_POSTED_PROBLEMS)
     if throws_coins(survey.get_questions()):
-        yield "checking the code", render_check(survey, State.OPEN, language=_MARKED).plain.decode()
+        yield "checking the code", render_check(pages).plain.decode()
     if can_go_into_field(survey):
         if not survey.get_questions().unthrowable:
             yield "paper", render_paper_form(survey, _MARKED)
-        yield "a shared device", render_field_page(survey, State.OPEN, _MARKED).plain.decode()
+        yield "a shared device", render_field_page(pages).plain.decode()

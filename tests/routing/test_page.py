@@ -4,7 +4,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from surveys.respond.pages import render_survey
 from tests.browser.answering import choose_answers, wait_for_view
 from tests.browser.respond.test_accessibility import RULES
 from tests.browser.respondents import invite, link, press
@@ -17,9 +16,9 @@ def expect_step(page, text):
     expect(page.locator("[data-step]:visible h2")).to_have_text(text)
 
 
-def test_a_survey_without_conditions_or_draws_loads_nothing_for_them(make_survey):
+def test_a_survey_without_conditions_or_draws_loads_nothing_for_them(client, make_survey):
     plain, routed = (
-        render_survey(make_survey(questions=questions, min_group=1), "open").plain.decode()
+        client.get(make_survey(questions=questions, min_group=1).url).text
         for questions in (QUESTIONNAIRE[:-1] + NESTED, ROUTED)
     )
     for mark in ("routing.js", "draws.js", "data-if", "no-routing", "{step}"):

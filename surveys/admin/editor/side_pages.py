@@ -21,10 +21,11 @@ from surveys.authoring.spent_covers import warn_of_spent_covers
 from surveys.common.downloads import send_file
 from surveys.errors import Refused
 from surveys.experiments.arms import list_arms
-from surveys.models import Role, State, Survey
+from surveys.models import Role, Survey
 from surveys.respond.assets import Document
 from surveys.respond.own_coins import render_own_coins
 from surveys.respond.pages import render_check, render_notice, render_survey
+from surveys.respond.rendering import SurveyPages
 from surveys.translations.choosing import choose_language
 
 _PAGES: dict[str, Callable[..., Document]] = {
@@ -41,7 +42,7 @@ def preview(request: HttpRequest, survey: Survey) -> HttpResponse:
     if render is None or (render is render_own_coins and survey.get_questions().unthrowable):
         raise Http404("A survey has no such page.")
     language = choose_language(request, survey, request.GET.get("lang", survey.language))
-    response = render(survey, State.OPEN, preview=True, language=language).serve(request)
+    response = render(SurveyPages(survey, language, preview=True)).serve(request)
     response["Referrer-Policy"] = "no-referrer"
     return response
 

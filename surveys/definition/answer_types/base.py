@@ -83,6 +83,11 @@ class AnswerType(ABC):
         return self.title.lower()
 
     @property
+    def fits_grid(self) -> bool:
+        """Whether a form may show several questions with these choices as the rows of a grid."""
+        return False
+
+    @property
     def width(self) -> int:
         """How many codes, and so how many columns, an answer takes."""
         return 1

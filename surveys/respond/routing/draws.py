@@ -24,9 +24,9 @@ class Draw:
     values: Mapping[str, int]
 
     @property
-    def coin(self) -> int:
-        """1 if the two answers of each crosswise question change places."""
-        return self.values.get(_COIN, 0)
+    def swaps(self) -> bool:
+        """Whether the two answers of each crosswise question change places."""
+        return bool(self.values.get(_COIN))
 
     @classmethod
     def make(cls, questions: Sequence[Question], source: random.Random | None = None) -> Self:

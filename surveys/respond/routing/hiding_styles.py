@@ -5,56 +5,53 @@ is always shown, and so is one that has an answer, which would otherwise be sent
 question says in words whom it is for, which also serves browsers that know no `:has()`.
 """
 
-from collections.abc import Sequence
-
 from django.utils.safestring import SafeString
 
 from surveys.definition.conditions.gates import Requirement
-from surveys.respond.form_fields import Field, complete_fields
+from surveys.respond.form import Form, FormField
 from surveys.respond.form_sections import arrange_sections
 
 _ANSWERED = ':has(:checked:not([value=""]),.typed input:not(:placeholder-shown))'
 _NOTE = ".only-if{display:block;margin-bottom:.3rem}"
 
 
-def write_hiding_styles(fields: Sequence[Field]) -> SafeString:
-    """The styles hold only keys and the values of inputs, and none of an owner's text."""
-    fields = complete_fields(fields, [field.question for field in fields])
-    if not any(field.needs for field in fields):
+def write_hiding_styles(form: Form) -> SafeString:
+    """Write the styles. They are safe because they hold keys and values, and no owner's text."""
+    if not any(field.needs for field in form.fields):
         return SafeString("")
-    asked = {field.question.key: field for field in fields if field.is_asked}
+    asked = {field.key: field for field in form.fields if field.is_asked}
     met = {
         requirement: _select_met(source, requirement)
         for requirement in {each for field in asked.values() for each in field.needs or ()}
         if (source := asked.get(requirement.source.key))
         and source.question.answer_type.control != "text"
     }
-    # By key, a selector for the form while that question does not apply.
+    # For each question's key, a selector that matches the form while the question does not apply.
     closed = {
         key: f":not({selector})"
         for key, field in asked.items()
         if (selector := "".join(met.get(each, "") for each in field.needs or ()))
     }
     rules = [_NOTE]
-    for key, form in closed.items():
-        rules.append(f"form{form} #q-{key}:not({_ANSWERED}){{display:none}}")
-        rules.append(f"form{form} #q-{key}-if *{{color:var(--danger)}}")
-    for frame, members in _list_frames(fields):
-        keys = [field.question.key for field in members]
+    for key, unmet in closed.items():
+        rules.append(f"form{unmet} #q-{key}:not({_ANSWERED}){{display:none}}")
+        rules.append(f"form{unmet} #q-{key}-if *{{color:var(--danger)}}")
+    for frame, members in _list_frames(form):
+        keys = [field.key for field in members]
         if keys and closed.keys() >= set(keys):
-            form = "".join(dict.fromkeys(closed[key] for key in keys))
-            rules.append(f"form{form} {frame}:has(#q-{keys[0]}):not({_ANSWERED}){{display:none}}")
+            unmet = "".join(dict.fromkeys(closed[key] for key in keys))
+            rules.append(f"form{unmet} {frame}:has(#q-{keys[0]}):not({_ANSWERED}){{display:none}}")
     return SafeString("".join(rules))
 
 
-def _select_met(source: Field, requirement: Requirement) -> str:
+def _select_met(source: FormField, requirement: Requirement) -> str:
     inputs = ",".join(f'[value="{value}"]' for value in source.find_inputs(requirement))
-    return f":has(#q-{source.question.key} :is({inputs}):checked)"
+    return f":has(#q-{source.key} :is({inputs}):checked)"
 
 
-def _list_frames(fields: Sequence[Field]) -> list[tuple[str, list[Field]]]:
-    """A selector for each section, block and grid, with the fields in it."""
-    sections = arrange_sections(fields)
+def _list_frames(form: Form) -> list[tuple[str, list[FormField]]]:
+    """List a selector for each section, block and grid, with the fields in it."""
+    sections = arrange_sections(form)
     blocks = [block for section in sections for block in section.blocks]
     return [
         *(("> div", section.fields) for section in sections),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from surveys.respond.form_fields import Field, complete_fields
+from surveys.respond.form import Form
 from surveys.respond.form_sections import arrange_sections
 from surveys.respond.routing.draws import Draw
 from surveys.translations.sentences import list_sentences
@@ -45,7 +45,7 @@ def test_each_method_is_taught_once_unless_a_condition_may_have_hidden_it(client
     survey = make_survey(questions=questions, min_group=1)
 
     asked = survey.get_questions()
-    sections = arrange_sections(complete_fields([Field(question) for question in asked], asked))
+    sections = arrange_sections(Form(asked))
     blocks = [(each.guide, each.teaches) for section in sections for each in section.blocks]
     page = client.get(f"/s/{survey.slug}/").text
 
@@ -79,4 +79,5 @@ def test_a_returned_form_asks_no_sensitive_question_on_its_own(make_draft):
         (1, unrelated, unrelated.method.texts["rule"]),
         (0, listed, listed.items[0]),
     ):
-        assert Field(question, own=True, draw=Draw({question.key: half})).title == f"{seen} …"
+        form = Form([question], own=True, draw=Draw({question.key: half}))
+        assert form.fields[0].title == f"{seen} …"

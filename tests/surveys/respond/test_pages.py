@@ -225,7 +225,7 @@ def test_a_failure_gets_a_page_in_the_surveys_language(
     def fail(slug):
         raise error
 
-    monkeypatch.setattr("surveys.respond.pages.find_cached_survey", fail)
+    monkeypatch.setattr("surveys.respond.lookup.find_cached_survey", fail)
     monkeypatch.setattr("django.db.connection.close", lambda: None)
     response = client.get(f"/s/{survey.slug}/")
     assert response.status_code == status
