@@ -6,7 +6,7 @@ from django.http import Http404
 
 from analytics.analyses.requests import AnalysisResult
 from analytics.analyses.summary import summarize_analysis
-from analytics.exports.drawing import Panel, draw_figure
+from analytics.exports.drawing import Drawing
 from analytics.exports.results import describe_survey
 from analytics.models import JobState, Sample
 from analytics.presentation.summaries.parts import Summary
@@ -50,22 +50,16 @@ def write_tables(survey: Survey, analysis: AnalysisResult) -> bytes:
 
 
 def draw_analysis(survey: Survey, analysis: AnalysisResult) -> bytes:
-    summary = _summarize(survey, analysis)
-    panels = [
-        Panel(
-            summary.sentence,
-            [*filter(None, [summary.lost]), *summary.details],
-            notes=summary.warnings,
-        ),
-        *(Panel(chart.title, [], chart.bars, chart.axis) for chart in summary.charts),
-    ]
+    summary, drawing = _summarize(survey, analysis), Drawing(analysis.title)
+    drawing.add_panel(summary.sentence, [summary.lost, *summary.details], notes=summary.warnings)
+    for chart in summary.charts:
+        drawing.add_panel(chart.title, bars=chart.bars, axis=chart.axis)
     dot = "guess" if summary.pooled else "estimate"
-    notes = [
+    return drawing.finish(
         f"Dot: best {dot}. Bar: 95% interval. Survey: {survey.title}",
         *{chart.note for chart in summary.charts},
         _describe_status(analysis),
-    ]
-    return draw_figure(analysis.title, panels, notes)
+    )
 
 
 def _summarize(survey: Survey, analysis: AnalysisResult) -> Summary:

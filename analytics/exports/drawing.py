@@ -5,8 +5,6 @@ programs give it none of those, and SVG cannot wrap text, so a file is laid out 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 from django.template.loader import render_to_string
 from wcwidth import wrap
@@ -22,61 +20,50 @@ _LETTER_WIDTH = 0.58
 _BOLD_LETTER_WIDTH = 0.68
 
 
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    sentences: Sequence[str]
-    bars: Sequence[Bar] = ()
-    axis: Axis = SHARES
-    notes: Sequence[str] = ()
+class Drawing:
+    """A chart that grows downwards, one panel at a time. `y` is where its next part goes."""
 
+    def __init__(self, title: str) -> None:
+        self.title, self.y = title, _MARGIN - 10
+        self.lines: list[dict[str, object]] = []
+        self.shapes: list[str] = []
+        self._write(title, 18, bold=True)
 
-@dataclass
-class _Canvas:
-    """A drawing that grows downwards. `y` is where its next part goes."""
+    def add_panel(
+        self,
+        title: str,
+        sentences: Sequence[str] = (),
+        bars: Sequence[Bar] = (),
+        axis: Axis = SHARES,
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.y += 18
+        self._write(title, 14, bold=True)
+        for sentence in sentences:
+            self._write(sentence, 13)
+        for bar in bars:
+            self.y += 4
+            self._write(bar.label, 13)
+            self.shapes.append(_TRACK.draw_bar(bar, axis, self.y + 15))
+            self.y += 23
+        if bars:
+            self.shapes.append(_TRACK.draw_ticks(axis, self.y + 3))
+            self.y += 26
+        for note in notes:
+            self._write(note, 12, muted=True)
 
-    y: int = _MARGIN - 10
-    lines: list[dict[str, Any]] = field(default_factory=list)
-    shapes: list[str] = field(default_factory=list)
+    def finish(self, *notes: str) -> bytes:
+        """Add the footnotes, and return the file."""
+        self.y += 12
+        for note in notes:
+            self._write(note, 11, muted=True)
+        context = {"drawing": self, "width": _WIDTH, "height": self.y + _MARGIN, "left": _MARGIN}
+        return replace_non_xml(render_to_string("exports/figure.svg", context)).encode()
 
-    def write(self, text: str, size: int, bold: bool = False, muted: bool = False) -> None:
+    def _write(self, text: str, size: int, bold: bool = False, muted: bool = False) -> None:
         letter = size * (_BOLD_LETTER_WIDTH if bold else _LETTER_WIDTH)
         for line in wrap(text.strip(), int(_TRACK.width / letter)):
             self.y += round(1.4 * size)
             self.lines.append(
                 {"y": self.y, "text": line, "size": size, "bold": bold, "muted": muted}
             )
-
-    def draw_panel(self, panel: Panel) -> None:
-        self.y += 18
-        self.write(panel.title, 14, bold=True)
-        for sentence in panel.sentences:
-            self.write(sentence, 13)
-        for bar in panel.bars:
-            self.y += 4
-            self.write(bar.label, 13)
-            self.shapes.append(_TRACK.draw_bar(bar, panel.axis, self.y + 15))
-            self.y += 23
-        if panel.bars:
-            self.shapes.append(_TRACK.draw_ticks(panel.axis, self.y + 3))
-            self.y += 26
-        for note in panel.notes:
-            self.write(note, 12, muted=True)
-
-
-def draw_figure(title: str, panels: Sequence[Panel], notes: Sequence[str]) -> bytes:
-    canvas = _Canvas()
-    canvas.write(title, 18, bold=True)
-    for panel in panels:
-        canvas.draw_panel(panel)
-    canvas.y += 12
-    for note in notes:
-        canvas.write(note, 11, muted=True)
-    context = {
-        "title": title,
-        "canvas": canvas,
-        "width": _WIDTH,
-        "height": canvas.y + _MARGIN,
-        "left": _MARGIN,
-    }
-    return replace_non_xml(render_to_string("exports/figure.svg", context)).encode()

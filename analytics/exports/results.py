@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.http import Http404
 
 from analytics.exports import tables
-from analytics.exports.drawing import Panel, draw_figure
+from analytics.exports.drawing import Drawing
 from analytics.planning.question_designs import has_private_choices, list_private_designs
 from analytics.presentation.cards import Card, explain_wait, make_cards, warn_of_repeats
 from analytics.presentation.charts import explain_missing_dots
@@ -91,23 +91,25 @@ def draw_results(survey: Survey, results: Results, key: str | None = None) -> by
     if nouns := [q.mechanism.noun for q in survey.get_questions().private if q.key in shown]:
         answers = "Answers" if kinds == {PRIVATE} else "Private answers"
         legend += f" {answers} were randomized with {join_words([*dict.fromkeys(nouns)], 'or')}."
-    notes = [
+    drawing = Drawing(survey.title)
+    for card in cards:
+        _add_card(drawing, card)
+    return drawing.finish(
         legend,
         explain_missing_dots([bar for card in cards for bar in card.bars]),
         f"{'' if results.final else 'Not final.'} {explain_wait(survey, results)}",
         warn_of_repeats(results),
-    ]
-    return draw_figure(survey.title, [_make_panel(card) for card in cards], notes)
+    )
 
 
-def _make_panel(card: Card) -> Panel:
-    result, notes = card.result, [*card.warnings, *card.notes]
-    if not card.bars:
-        return Panel(result.text, [card.sentence])
+def _add_card(drawing: Drawing, card: Card) -> None:
+    result, sentence, notes = card.result, card.sentence, [*card.warnings, *card.notes]
+    if card.rows:
+        notes.insert(0, card.basis)
+    elif card.bar:
+        sentence += f" Answers: {result.n:,}."
     if result.kind == LIST:
         notes.append("Asked in a list: people said only how many statements apply.")
     if result.kind == DIRECT:
         notes.append("Asked directly. Its counts are noisy." if result.noise else "Asked directly.")
-    if card.rows:
-        return Panel(result.text, [card.sentence], card.rows, notes=[card.basis, *notes])
-    return Panel(result.text, [f"{card.sentence} Answers: {result.n:,}."], card.bars, notes=notes)
+    drawing.add_panel(result.text, [sentence], card.bars, notes=notes if card.bars else ())

@@ -34,11 +34,11 @@ def _filter_expired() -> QuerySet[Survey]:
 
 
 def delete_responses(survey_id: int) -> None:
-    """One transaction, so it is safe to repeat, to run twice at once and to kill at any point."""
+    """Delete in one transaction, which is safe to repeat, to run twice at once and to kill."""
     due = _filter_expired().filter(pk=survey_id)
     if (survey := due.first()) is None:
         return
-    store_totals(survey)  # Only a survey that was final before totals were stored lacks them.
+    store_totals(survey)  # A final survey can lack stored totals, and this is their last chance.
     with survey_transaction(survey_id):
         if (survey := due.first()) is None or survey.retention_days is None:
             return

@@ -3,7 +3,6 @@
 import logging
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -12,7 +11,6 @@ from analytics.retention.periods import filter_ending, name_time
 from surveys.accounts.audit import record
 from surveys.invitations.addresses import clean_address
 from surveys.invitations.mail.delivery import ServerProblem, connect
-from surveys.models import Survey
 from surveys.models.survey import RETENTION_WARNING, RetentionState
 
 _MAILED = "mailed a warning of deletion"
@@ -22,7 +20,10 @@ logger = logging.getLogger(__name__)
 
 def mail_warnings() -> None:
     """The audit trail records each warning, so only a new owner or a new date gets another mail."""
-    for survey in _list_ending_soon() if settings.MAIL_ENABLED else ():
+    if not settings.MAIL_ENABLED:
+        return
+    ending = filter_ending(timezone.now() + RETENTION_WARNING).filter(owner__is_active=True)
+    for survey in ending.select_related("owner"):
         end, address = survey.retention_ends_at, clean_address(survey.owner.email)
         if not (end and address and survey.retention_state == RetentionState.ENDING_SOON):
             continue
@@ -44,8 +45,3 @@ def mail_warnings() -> None:
             logger.warning("The mail server refused a warning for %s.", survey.owner.username)
         else:
             record(survey, None, _MAILED, detail)
-
-
-def _list_ending_soon() -> QuerySet[Survey]:
-    surveys = filter_ending(timezone.now() + RETENTION_WARNING).filter(owner__is_active=True)
-    return surveys.select_related("owner")
