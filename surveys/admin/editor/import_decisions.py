@@ -14,11 +14,10 @@ from surveys.admin.editor.policy_choice import (
 )
 from surveys.authoring.importing.policy_conflicts import PolicyConflict, Visibility
 from surveys.authoring.importing.source import Source
-from surveys.authoring.importing.xlsform.answers import Bounds
 from surveys.authoring.importing.xlsform.conversion import convert_form
 from surveys.authoring.importing.xlsform.file import FormFile
 from surveys.authoring.importing.xlsform.languages import OWN
-from surveys.authoring.importing.xlsform.outline import OMIT, AskableRow, Decisions, Outline
+from surveys.authoring.importing.xlsform.outline import OMIT, AskableRow, Outline
 from surveys.authoring.importing.xlsform.rows import UNNAMED, XlsRow
 from surveys.common.languages import BUILT_IN
 from surveys.common.lists import join_first
@@ -72,11 +71,10 @@ class KindRow:
     kind: forms.BoundField
     ends: list[forms.BoundField]
     group: forms.BoundField | None
-    undecided: bool
 
 
 class XlsFormDecisions(forms.Form):
-    """A question takes its own kind, or else its group's, or else the one for all the rest."""
+    """Asks about an XLSForm. A question takes its own kind, else its group's, else the rest's."""
 
     use_required_attribute = False
 
@@ -94,8 +92,8 @@ class XlsFormDecisions(forms.Form):
         for candidate in outline.candidates.values():
             self._ask_about(candidate)
         self.full_clean()
-        self.decisions = self._read_decisions()
-        self.undecided = outline.list_undecided(self.decisions)
+        for candidate in outline.candidates.values():
+            self._decide(candidate)
 
     def _get(self, name: str) -> Any:
         return self.cleaned_data.get(name, "")
@@ -128,23 +126,19 @@ class XlsFormDecisions(forms.Form):
         for end, label in (("min", "From"), ("max", "to")) if candidate.needs_range else ():
             self.fields[f"{end}-{key}"] = forms.IntegerField(label=label, required=False)
 
-    def _read_decisions(self) -> Decisions:
-        kinds, usual, ranges = {}, {}, {}
-        for each in self.outline.candidates.values():
-            group = _find_group(each.row)
-            kinds[each.key] = self._get(f"kind-{each.key}")
-            usual[each.key] = (group and self._get(f"group-{group.number}")) or self._get("rest")
-            ends = {end: self._get(f"{end}-{each.key}") for end in ("min", "max")}
-            if given := {end: value for end, value in ends.items() if isinstance(value, int)}:
-                ranges[each.key] = Bounds(**given)  # type: ignore[arg-type]
-        return Decisions(kinds, usual, ranges)
+    def _decide(self, candidate: AskableRow) -> None:
+        key, group = candidate.key, _find_group(candidate.row)
+        usual = (group and self._get(f"group-{group.number}")) or self._get("rest")
+        ends = {end: self._get(f"{end}-{key}") for end in ("min", "max")}
+        given = {end: value for end, value in ends.items() if isinstance(value, int)}
+        candidate.decide(self._get(f"kind-{key}"), usual, given or None)
 
     def convert(self) -> Source | None:
-        """None while an answer is missing. Ranges are asked for once, and may then stay empty."""
+        """Return None while an answer is missing. A range is asked for once, and may stay empty."""
         unasked = not self.seen and any(c.needs_range for c in self.outline.candidates.values())
-        if self.errors or self.undecided or unasked:
+        if self.errors or self.outline.undecided or unasked:
             return None
-        return convert_form(self.outline, self.decisions)
+        return convert_form(self.outline)
 
     def list_languages(self) -> list[forms.BoundField]:
         return [self[name] for name in self._languages]
@@ -164,7 +158,6 @@ class XlsFormDecisions(forms.Form):
                     self[f"kind-{each.key}"],
                     [self[f"{end}-{each.key}"] for end in ("min", "max") if each.needs_range],
                     self[f"group-{group.number}"] if group and group is not last else None,
-                    self.seen and each in self.undecided,
                 )
             )
             last = group
@@ -172,12 +165,12 @@ class XlsFormDecisions(forms.Form):
 
 
 def _find_group(row: XlsRow) -> XlsRow | None:
-    """The innermost of the row's groups that has a label."""
+    """Return the innermost of the row's groups that has a label."""
     return next((group for group in reversed(row.groups) if group.label), None)
 
 
 class VisibilityForm(forms.Form):
-    """Asks what is to give way, the survey's privacy or the conditions. Nothing is preselected."""
+    """Asks whether the survey's privacy or the conditions give way. Neither is preselected."""
 
     use_required_attribute = False
 

@@ -54,7 +54,7 @@ class ImportForm(forms.Form):
 
 @dataclass(frozen=True)
 class KeptFile:
-    """No page can fill in a file input, so what was read from the file travels in the form."""
+    """What was read from a file. The form carries it, since no page can fill in a file input."""
 
     name: str
     source: Source | FormFile
@@ -141,7 +141,7 @@ def _ask_and_preview(
 
 
 def _review(preview: Preview, posted: QueryDict) -> dict[str, Any]:
-    """Only questions that were shown are saved, and the tick for no coins holds only for them."""
+    """Accept only the questions that were shown, and a tick for no coins only for those."""
     shown, saving = digest(preview.definition["questions"]), "save" in posted
     changed = saving and posted.get("shown", shown) != shown
     confirmed = not preview.without_coins or posted.get("no_coins") == shown
@@ -155,7 +155,7 @@ def _review(preview: Preview, posted: QueryDict) -> dict[str, Any]:
 
 
 def _find_kept_file(request: HttpRequest) -> KeptFile | None:
-    """A file that has just been chosen takes its place."""
+    """Return the file that the page kept, unless another has just been chosen."""
     if request.FILES or "kept" not in request.POST:
         return None
     try:

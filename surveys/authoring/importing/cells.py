@@ -47,7 +47,7 @@ _ALLOWED = {
 
 
 def make_question(cells: Mapping[str, str], choices: list[str], place: str) -> dict[str, Any]:
-    """`cells` are named as a definition's fields are, and any of them may be empty or missing."""
+    """Make a question of cells that are named as its fields are. Any may be empty or missing."""
     given = drop_empty(cells)
     question: dict[str, Any] = {"text": given.get("text", ""), "key": given.get("key", "").lower()}
     question |= {
@@ -76,7 +76,7 @@ def drop_empty(cells: Mapping[str, str]) -> dict[str, str]:
 
 
 def _read_design(given: Mapping[str, str], kind: str, place: str) -> dict[str, Any]:
-    """The fields that say how a question is protected or drawn, and who is asked it."""
+    """Read the fields that say how a question is protected or drawn, and who is asked it."""
     fields = read_method(given, place)
     if "kind" in fields and kind not in (PRIVATE, LIST):
         raise ValidationError(f"{place}: a {kind} question cannot be a list.")
@@ -103,7 +103,7 @@ def _read_flag(given: Mapping[str, str], name: str, place: str) -> bool:
 
 
 def _read_not_applicable(cell: str, question: Mapping[str, Any], place: str) -> str:
-    """The cell holds the answer's label, or just says whether there is such an answer."""
+    """Return the answer's label. The cell may hold that, or just yes or no."""
     word = fold_width(cell).casefold()
     if word in _FLAGS:
         return "Not applicable" if _FLAGS[word] else ""
@@ -120,7 +120,7 @@ def _read_not_applicable(cell: str, question: Mapping[str, Any], place: str) -> 
 
 
 def _read_kind_and_type(given: Mapping[str, str], place: str) -> dict[str, str]:
-    """Either cell may name the kind, the type or both, as in "private scale"."""
+    """Read two cells. Either may name the kind, the type or both, as in "private scale"."""
     found: dict[str, str] = {}
     for column in ("kind", "type"):
         label = read_label(cell := given.get(column, ""))
@@ -156,7 +156,7 @@ def _read_number(given: Mapping[str, str], name: str, place: str) -> int:
 
 
 def _number_points(question: dict[str, Any]) -> dict[str, Any]:
-    """A scale from min to max, with no choices listed, has those numbers as its choices."""
+    """Give a scale that lists no choices the numbers from its min to its max."""
     if question.get("type") != Scale.name or question["choices"]:
         return question
     if {"min", "max"} <= question.keys() and 0 < question["max"] - question["min"] < MAX_CHOICES:

@@ -1,12 +1,11 @@
 """Reads an imported question's choices, and works out what they say about its kind and type."""
 
 import re
-import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from surveys.authoring.importing.labels import fold_to_words, fold_width
+from surveys.authoring.importing.labels import fold_accents, fold_to_words, fold_width
 from surveys.authoring.importing.source import UNDECIDED
 from surveys.authoring.scales import USUAL_SCALES
 from surveys.common.spreadsheets import quote
@@ -35,7 +34,7 @@ def read_choices(listed: list[str], kind: str, type_: str) -> dict[str, Any]:
     if kind == BACKGROUND and type_ == YesNo.name:
         return {"choices": choices or ["Yes", "No"], "type": OneChoice.name}
     if kind != BACKGROUND and type_ in ("", YesNo.name):
-        words = [_fold(word) for choice in choices for word in choice.split("/")]
+        words = [fold_accents(word) for choice in choices for word in choice.split("/")]
         if len(words) == 2 and _YES & {*words} and _NO & {*words}:
             return {"choices": []}
     return {"choices": choices} | ({"kind": UNDECIDED} if choices and not (kind or type_) else {})
@@ -64,12 +63,7 @@ def split_choices(listed: str, place: str) -> list[str]:
 
 
 def read_parents(listed: str, choices: int, place: str) -> list[str]:
-    """With a line for each choice, a label may hold any separator. A gap keeps its place."""
+    """Read a parent for each choice. If each has its own line, it may hold any separator."""
     lines = listed.splitlines()
     parents = lines if len(lines) == choices else split_choices(listed.rstrip("|;,"), place)
     return [parent.strip() for parent in parents]
-
-
-def _fold(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word[:40].strip(" .").casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

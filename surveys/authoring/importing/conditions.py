@@ -18,16 +18,15 @@ NO_CONDITION = "always"
 _LONGEST = 20_000
 _SIGN = "[=!<>]=|[=<>≥≤≠]"
 _CLAUSE = re.compile(rf"([^=<>≥≤≠]+?)({_SIGN})(.*)")
-_IN_WORDS = re.compile(r"(.+?)(:| is | includes )(.*)")
 # "Research and Development" is one answer, so "and" separates only in front of a key and a sign.
-_BETWEEN_CLAUSES = re.compile(rf"[;\n]| (?:and|&) (?=\w{{1,32}} ?(?:{_SIGN}|is ))", re.IGNORECASE)
+_BETWEEN_CLAUSES = re.compile(rf"[;\n]| (?:and|&) (?=\w{{1,32}} ?(?:{_SIGN}))", re.IGNORECASE)
 # For each sign, the end of the range that it sets and how far that lies from its number.
 _ENDS = {">=": ("min", 0), "≥": ("min", 0), ">": ("min", 1)}
 _ENDS |= {"<=": ("max", 0), "≤": ("max", 0), "<": ("max", -1)}
 
 
 def read_condition(cell: str, place: str) -> dict[str, Any]:
-    """Its questions and answers are named as typed. `link_questions` then finds them."""
+    """Keep the questions and answers named as they were typed. `link_questions` finds them."""
     if cell.startswith("{"):
         return dict(read_json_cell(cell, ConditionField(), place))
     try:
@@ -41,7 +40,7 @@ def _read_clauses(cell: str) -> dict[str, Any]:
         raise ValueError(f"the condition is longer than {_LONGEST:,} characters.")
     condition: dict[str, Any] = {}
     for clause in filter(None, (" ".join(each.split()) for each in _BETWEEN_CLAUSES.split(cell))):
-        if not (found := _CLAUSE.match(clause) or _IN_WORDS.match(clause)):
+        if not (found := _CLAUSE.match(clause)):
             raise ValueError(
                 f"{quote(clause)} is no condition. Name an earlier question and its answers, as in "
                 "“dept = Sales | Support” or “age >= 18”, and put a semicolon between conditions."
@@ -63,7 +62,7 @@ def _read_clauses(cell: str) -> dict[str, Any]:
 
 
 def write_condition(condition: Condition) -> str:
-    """Labels that hold the separators would be misread, so such a condition is written as JSON."""
+    """Write a condition as people type it, or as JSON if its labels would then be misread."""
     typed = "; ".join(map(_write_clause, condition.clauses))
     with suppress(ValueError):
         if _read_clauses(typed) == condition.to_json():

@@ -31,9 +31,10 @@ class WrittenQuestion:
 
 
 def read_entries(entries: Iterable[WrittenQuestion]) -> Source:
-    """A section's name may stand above its questions, beside the first or beside each.
+    """Make the questions, and give each section's heading to its first one.
 
-    So may its condition. The same name with another condition starts another section.
+    A section's name and condition may stand above its questions, beside the first or beside each.
+    The same name with another condition starts another section.
     """
     questions: dict[str, dict[str, Any]] = {}
     faults: list[str] = []
@@ -50,7 +51,8 @@ def read_entries(entries: Iterable[WrittenQuestion]) -> Source:
         if entry.only_heading:
             continue
         cells = entry.cells | {"section": section if opening else ""}
-        if given in ("", condition):  # Any other starts no section, and is refused for that.
+        # A new condition without a heading stays in its cell, and is refused later.
+        if given in ("", condition):
             cells["section_if"] = condition if opening else ""
         opening = None
         try:

@@ -70,7 +70,7 @@ class Preview:
 
 @refuses_bad_files(f"A survey holds at most {MAX_QUESTIONS} questions.")
 def read_source(text: str = "", file: "UploadedFile[bytes] | None" = None) -> Source | FormFile:
-    """An XLSForm becomes a `Source` only with its owner's decisions."""
+    """Read the text or the file. An XLSForm still needs its owner's decisions afterwards."""
     if bool(text.strip()) == (file is not None):
         raise ValidationError("Either paste questions or choose a file, but not both.")
     if file is None:
@@ -126,7 +126,7 @@ def preview_import(
 def _choose_fields(
     source: Source, draft: Survey | None, title: str, visibility: Visibility
 ) -> tuple[dict[str, Any], list[str]]:
-    """The survey's fields other than its questions, and notes on them."""
+    """Return the survey's fields other than its questions, and notes on them."""
     translated = {"translations": source.list_translations()} if source.translations else {}
     if draft:
         if visibility.settings:
@@ -167,6 +167,7 @@ def _merge(added: Any, own: Any) -> Any:
 
 
 def read_json(data: bytes | str) -> Source:
+    """Read a survey's JSON definition, and check it exactly as the API does."""
     try:
         definition = json.loads(data)
     except json.JSONDecodeError as error:

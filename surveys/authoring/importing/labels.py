@@ -1,4 +1,4 @@
-"""The words that people write for a question's kind and type."""
+"""The words that people write for a question's column, kind and type, in any spelling."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ import unicodedata
 from surveys.definition.answer_types import ALL_TYPES, OneChoice, Scale, TickAll, WholeNumber, YesNo
 from surveys.definition.questions import KINDS
 
+QUESTION_NAMES = ("question", "text", "question text", "questions", "wording")
 _TYPE_NAMES = {
     YesNo.name: ("yes no", "yes or no", "yesno", "y n", "boolean", "true false"),
     OneChoice.name: ("choice", "one choice", "single choice", "single", "choose one", "select one"),
@@ -44,3 +45,9 @@ def fold_to_words(label: str) -> str:
 def fold_width(cell: str) -> str:
     """Narrows the wide characters of East Asian keyboards. No label needs more than 100."""
     return unicodedata.normalize("NFKC", cell[:100])
+
+
+def fold_accents(word: str) -> str:
+    """Drop a short word's accents, capitals and full stop, so that "Sí." reads as "si"."""
+    letters = unicodedata.normalize("NFKD", word[:60].strip(" .").casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -53,7 +53,7 @@ def read_lines(text: str) -> Source:
 
 
 def _add_line(entry: WrittenQuestion, name: str, text: str) -> None:
-    """A second line adds items or a clause. In other cells it carries on the text."""
+    """Put a line into its cell. A second one adds items or a clause, or carries on the text."""
     joint = {"items": "|", "show_if": ";", "section_if": ";"}.get(name, " ")
     entry.cells[name] = f"{entry.cells[name]}{joint}{text}" if name in entry.cells else text
 
@@ -65,7 +65,8 @@ def write_lines(question: Question, number: int) -> list[str]:
     settings += [f"{name} {value}" for name, value in numbers.items() if value is not None]
     if question.hides_answer and not question.required:
         settings.append("optional")
-    settings += ["reverse"] * question.reverse
+    if question.reverse:
+        settings.append("reverse")
     settings += [f"{name} {value}" for name in ("good", "score") if (value := vars(question)[name])]
     plain = settings == [f"{PRIVATE} {YesNo.name}"]
     wording = question.text if plain else f"{question.text} [{', '.join(settings)}]"
@@ -89,7 +90,7 @@ def write_lines(question: Question, number: int) -> list[str]:
 
 
 def _read_wording(wording: str, place: str) -> dict[str, str]:
-    """Brackets at the end are part of the text, unless they start with a kind or a type."""
+    """Split off brackets that start with a kind or a type. Any others are part of the text."""
     brackets = _BRACKETS.search(wording)
     parts = [part.strip() for part in re.split("[,;]", brackets[1])] if brackets else []
     if not (brackets and read_label(parts[0])):

@@ -26,7 +26,7 @@ USUAL = Visibility()
 
 
 class PolicyConflict(ValidationError):
-    """`policies` are those that would allow the questions. Only the owner can choose one."""
+    """The survey's policy refuses the questions. The owner can choose one of `policies`."""
 
     def __init__(
         self, policy: Policy, questions: Sequence[Question], places: Sequence[str]
@@ -39,14 +39,16 @@ class PolicyConflict(ValidationError):
         causes = [
             f"{places[number - 1]}: {cause}" for number, cause in policy.find_causes(questions)
         ]
-        more = [f"And {len(causes) - _MOST_FAULTS} more."] * (len(causes) > _MOST_FAULTS)
-        self.causes = [*causes[:_MOST_FAULTS], *more]
+        self.causes = causes[:_MOST_FAULTS]
+        if more := causes[_MOST_FAULTS:]:
+            self.causes.append(f"And {len(more)} more.")
         needed = " or ".join(each.how_to_choose for each in self.policies)
-        dropping = " Or keep that, and leave these conditions out (drop_conditions)."
         advice = (
             f"These questions need owners to see {needed}, and the survey has “{policy.label}”."
         )
-        super().__init__([advice + dropping * self.droppable, *self.causes])
+        if self.droppable:
+            advice += " Or keep that, and leave these conditions out (drop_conditions)."
+        super().__init__([advice, *self.causes])
 
 
 def drop_conditions(
@@ -68,11 +70,8 @@ def drop_conditions(
             )
 
     for number, _ in policy.find_causes([replace(each, show_if=ALWAYS) for each in questions]):
-        drop(
-            max((each for each in starts if each < number), default=0),
-            "section_if",
-            "Its section's",
-        )
+        start = max((each for each in starts if each < number), default=0)
+        drop(start, "section_if", "Its section's")
     for number, _ in list(policy.find_causes(kept)):
         drop(number - 1, "show_if", "Its")
     before, after = list_conditions(questions), list_conditions(kept)

@@ -8,6 +8,7 @@ from surveys.authoring.importing.cells import NUMBER_FIELDS
 from surveys.authoring.importing.choices import split_choices
 from surveys.authoring.importing.conditions import NO_CONDITION, write_condition
 from surveys.authoring.importing.entries import MAX_ENTRIES, WrittenQuestion, read_entries
+from surveys.authoring.importing.labels import QUESTION_NAMES
 from surveys.authoring.importing.methods import METHOD_COLUMNS, write_cells
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.file import is_survey_sheet
@@ -29,12 +30,11 @@ from surveys.definition.questions import BACKGROUND, DIRECT, Question
 
 _QUESTION = WantedColumn(
     "question",
-    ("text", "question text", "questions", "wording"),
+    QUESTION_NAMES,
     # A bare list has no header, so its questions are known by their question marks. A cell that
     # starts in lower case is only the part of a question after its comma.
     holds=lambda cell: cell.endswith(("?", "؟", "？")) and not cell[0].islower(),
 )
-_QUESTION_NAMES = {_QUESTION.name, *_QUESTION.aliases}
 # This is far more than a survey has, since the workbook's other sheets count too.
 _MOST_ROWS = 10_000
 # The other fields of a question, each with the other names of its column.
@@ -105,9 +105,7 @@ EXAMPLES = tuple(
 def is_pasted_table(text: str) -> bool:
     """Says whether the text is cells copied from a spreadsheet, with their header row."""
     rows = (line.split("\t") for line in text.lstrip().splitlines()[:10])
-    return any(
-        len(row) > 1 and _QUESTION_NAMES & {fold_name(cell.strip()) for cell in row} for row in rows
-    )
+    return any(fold_name(c.strip()) in QUESTION_NAMES for row in rows if len(row) > 1 for c in row)
 
 
 def read_rows(data: bytes, name: str) -> Source:
@@ -152,7 +150,7 @@ def _list_notes(table: Spreadsheet) -> Iterator[str]:
 
 
 def write_questions(questions: Sequence[Question], suffix: str) -> bytes:
-    """Each choice gets its own column, because a label may hold any separator.
+    """Write each choice into a column of its own, because a label may hold any separator.
 
     The columns for methods and conditions appear only where a question needs them.
     """
@@ -180,7 +178,10 @@ def _write_basics(question: Question) -> list[Cell]:
 
 
 def _write_designs(questions: Sequence[Question]) -> Iterator[dict[str, str | float]]:
-    """Mark a section that repeats the heading above it, or an import would join the two."""
+    """Write the cells for each question's method and conditions.
+
+    A section that repeats the heading above it is marked, or an import would join the two.
+    """
     above = None
     for question in questions:
         of_section = write_condition(question.section_if)

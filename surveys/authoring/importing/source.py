@@ -1,3 +1,5 @@
+"""The one shape in which every kind of import hands over what it has read."""
+
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -47,7 +49,7 @@ class Source:
         return replace(self, questions=settled)
 
     def list_translations(self) -> dict[str, dict[str, Any]]:
-        """Settling a doubt takes a choice off its scale, so only now do the choices get a place."""
+        """Put the translated choices in order, now that no doubt can take one off its scale."""
         items = {item.get("key"): item for item in self.questions.values()}
         listed = deepcopy(self.translations)
         for translation in listed.values():

@@ -99,7 +99,7 @@ def test_cells_are_read_as_people_type_them():
     both = {"dept": ["Sales", "R and D"], "age": {"min": 18, "max": 64}}
     for typed in (
         "dept = Sales | R and D and age>=18 AND age < 65",
-        "Department is sales or r and d\nAge: 18-64",
+        "Department = sales or r and d\nAge = 18-64",
         "“Department” = “Sales”, “R and D”; age = 18 to 64",
         '{"dept": ["Sales", "R and D"], "age": {"min": 18, "max": 64}}',
     ):

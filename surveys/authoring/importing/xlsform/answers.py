@@ -26,14 +26,14 @@ _FREE_TEXT = "Twocoin takes no free text, since one sentence can name its author
 
 @dataclass(frozen=True)
 class OfferedAnswers:
-    """`type` is the one that suits them best. Of yes and no, `yes` is the place of the yes."""
+    """A row's answers and the type that suits them best. `yes` is the place of a yes, if any."""
 
     type: str
     options: Sequence[Option]
     yes: int | None = None
 
     def find_type(self, kind: str) -> str:
-        """Raises `NoMatch` if a question of this kind cannot offer them."""
+        """Return their type in a question of this kind, or raise `NoMatch` if they do not fit."""
         if kind == DIRECT and self.type == WholeNumber.name:
             return self.type
         if kind != DIRECT and self.type == TickAll.name:
@@ -48,20 +48,20 @@ class OfferedAnswers:
         return Scale.name if self.type == WholeNumber.name else self.type
 
     def list_kinds(self) -> list[str]:
-        """Raises `NoMatch` if no kind can offer them."""
+        """List the kinds that can offer these answers, or raise `NoMatch` if none can."""
         kinds = []
         for kind in KINDS:
             with suppress(NoMatch):
                 self.find_type(kind)
                 kinds.append(kind)
-        if not kinds:
+        if not kinds:  # The kind that takes the most answers gives the most useful cause.
             self.find_type(DIRECT if self.type == TickAll.name else BACKGROUND)
         return kinds
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """What an integer's constraint says of its range. It is `whole` if it says nothing else."""
+    """An integer's range. `whole` says that the range is all that its constraint asks for."""
 
     min: int | None = None
     max: int | None = None
@@ -69,7 +69,7 @@ class Bounds:
 
     @property
     def fault(self) -> str:
-        """Why Twocoin cannot ask for a number in this range, if it cannot."""
+        """The reason why Twocoin cannot ask for a number in this range, or an empty text."""
         return next(iter(WholeNumber.find_faults(vars(self))), "").rstrip(".")
 
     def list_answers(self) -> OfferedAnswers:

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.source import Source
-from surveys.authoring.importing.xlsform.answers import Bounds, OfferedAnswers
+from surveys.authoring.importing.xlsform.answers import OfferedAnswers
 from surveys.authoring.importing.xlsform.file import FormFile
 from surveys.authoring.importing.xlsform.languages import OWN, Wording, is_built_in
 from surveys.authoring.importing.xlsform.layout import Layout
@@ -14,7 +14,6 @@ from surveys.authoring.importing.xlsform.outline import (
     OMIT,
     AskableRow,
     AskedRow,
-    Decisions,
     Outline,
     spell_key,
 )
@@ -32,10 +31,10 @@ _MOST_NAMED = 10
 
 
 def convert_by_key(file: FormFile, draft: Survey | None, **given: Mapping[str, Any]) -> Source:
-    """`given` has a program's `kinds`, `ranges` and `languages`.
+    """Convert a form with the `kinds`, `ranges` and `languages` that the API was given.
 
-    A name that the form lacks is refused. If a misspelt key passed, its question would take the
-    kind of the rest, and might so lose its coins.
+    A name that the form lacks is refused. Otherwise a question whose key is misspelt would take
+    the kind of the rest, and might lose its coins.
     """
     kinds, ranges, tags = (given.get(name, {}) for name in ("kinds", "ranges", "languages"))
     outline = Outline(file, draft)
@@ -49,9 +48,9 @@ def convert_by_key(file: FormFile, draft: Survey | None, **given: Mapping[str, A
     _check_names(
         "ranges", ranges, [key for key, each in candidates.items() if each.bounds], "integer"
     )
-    usual = dict.fromkeys(candidates, kinds.get(_THE_REST, ""))
-    bounds = {key: Bounds(**ends) for key, ends in ranges.items()}
-    return convert_form(outline, Decisions(kinds, usual, bounds))
+    for key, each in candidates.items():
+        each.decide(kinds.get(key, ""), kinds.get(_THE_REST, ""), ranges.get(key))
+    return convert_form(outline)
 
 
 def _check_names(field: str, given: Iterable[str], known: Sequence[str], noun: str) -> None:
@@ -60,8 +59,8 @@ def _check_names(field: str, given: Iterable[str], known: Sequence[str], noun: s
         raise ValidationError({field: f"The form has no {noun} {cite(unknown[0], 60)}.{has}"})
 
 
-def convert_form(outline: Outline, decisions: Decisions) -> Source:
-    if undecided := outline.list_undecided(decisions):
+def convert_form(outline: Outline) -> Source:
+    if undecided := outline.undecided:
         names = join_first(
             [f"{each.key} (row {each.row.number})" for each in undecided], _MOST_NAMED
         )
@@ -70,12 +69,12 @@ def convert_form(outline: Outline, decisions: Decisions) -> Source:
             "true answers sent. Put it in a column named “kind” in the sheet “survey”, or in "
             "`kinds`, where * stands for the rest."
         )
-    return _Conversion(outline, decisions).run()
+    return _Conversion(outline).run()
 
 
 class _Conversion:
-    def __init__(self, outline: Outline, decisions: Decisions) -> None:
-        self.outline, self.decisions = outline, decisions
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
         self.changes = Changes()
         self.routing = Routing(self.changes)
         self.writer = Writer(outline.languages, self.changes)
@@ -109,22 +108,20 @@ class _Conversion:
             if candidate := self.outline.candidates.get(row):
                 try:
                     self.routing.check_shown(row)
-                    asked = self._ask(candidate)
+                    self.routing.asked[row.name] = asked = self._ask(candidate)
+                    yield asked
                 except NoMatch as error:
                     self.changes.leave_out(row, error)
-                else:
-                    self.routing.add(asked)
-                    yield asked
 
     def _ask(self, candidate: AskableRow) -> AskedRow:
-        row, kind = candidate.row, candidate.find_kind(self.decisions)
+        row, kind = candidate.row, candidate.kind
         if kind == OMIT:
             raise NoMatch("you chose to omit it")
         answers = self._find_answers(candidate)
         try:
             asked = AskedRow(row, candidate.key, kind, answers.find_type(kind), answers)
         except NoMatch as cause:
-            if candidate.find_own_kind(self.decisions):
+            if candidate.own_kind:
                 raise ValidationError(f"{row.place}: {cause}. Choose another kind.") from None
             raise NoMatch(
                 f"it cannot be {kind}: {cause}. Give it a kind of its own to ask it"
@@ -144,7 +141,7 @@ class _Conversion:
         return asked
 
     def _find_answers(self, candidate: AskableRow) -> OfferedAnswers:
-        row, given = candidate.row, self.decisions.ranges.get(candidate.key)
+        row, given = candidate.row, candidate.given_range
         if given and given.fault:
             raise ValidationError(f"{row.place}: {given.fault}.")
         if given:
@@ -152,12 +149,13 @@ class _Conversion:
         if row.constraint and (given or not (candidate.bounds and candidate.bounds.whole)):
             but = ", apart from its range" if candidate.bounds and not given else ""
             self.changes.add(row, f"Its constraint {cite(row.constraint)} is left out{but}.")
-        return candidate.find_answers(given)
+        return candidate.find_answers()
 
     def _describe(self, asked: AskedRow, layout: Layout) -> dict[str, Any]:
         row, shared = asked.row, layout.count_section_groups(asked.row)
         of_section, section_whole = self.routing.combine(row.groups[:shared])
         own, own_whole = self.routing.combine([*row.groups[shared:], row])
+        # A question within another is already hidden from people whose answer has no choices.
         if asked.within and own.get(asked.within, frozenset()) >= set(asked.parents):
             own = {source: places for source, places in own.items() if source is not asked.within}
         applies = section_whole and own_whole and all(each.type != REPEAT for each in row.groups)
@@ -209,7 +207,7 @@ def _list_differences(asked: AskedRow) -> Iterator[str]:
     row = asked.row
     if asked.key != spell_key(row.name):
         yield f"Its key is “{asked.key}”."
-    if asked.answers.type == WholeNumber.name != asked.type:
+    if asked.answers.type == WholeNumber.name and asked.type != WholeNumber.name:
         yield f"Its numbers become choices, since it is a {asked.kind} question."
     if row.or_other:
         yield "It offers “Other”, but the text that specifies it is left out."

@@ -1,4 +1,4 @@
-"""The small part of XPath that can be a condition, a range or a cascade. Nothing else parses."""
+"""Parses the small part of XPath that can be a condition, a range or a cascade."""
 
 import operator
 import re
@@ -47,7 +47,7 @@ BEYOND = "Twocoin can only compare earlier answers with fixed values"
 
 @dataclass(frozen=True)
 class Operand:
-    """`kind` is its name in the grammar, and `text` has no quotation marks or braces."""
+    """A side of a comparison. `kind` is from the grammar, and `text` has no quotes or braces."""
 
     kind: str
     text: str
@@ -59,7 +59,7 @@ class Operand:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Whatever is fixed stands on the right. `function` is `selected`, `counted` or nothing."""
+    """A fixed value always stands on the right. `function` is `selected`, `counted` or empty."""
 
     left: Operand
     sign: str
@@ -67,7 +67,7 @@ class Comparison:
     function: str = ""
 
     def holds_for(self, stored: str) -> bool:
-        """As in XPath, only = and != between two texts compare them as texts."""
+        """Compare as XPath does: as texts for = and != with a text, and otherwise as numbers."""
         if self.function == "selected":
             return bool(stored) and stored == self.right.text.strip()
         if self.right.kind == "TEXT" and self.sign in ("=", "!="):
@@ -77,7 +77,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Junction:
-    """`both` needs all of its parts and `either` one. Without parts they are true and false."""
+    """An `and` if `both` is set, or else an `or`. Without parts, they are true and false."""
 
     both: bool
     parts: tuple["Expression", ...] = ()
@@ -111,7 +111,7 @@ def list_conjuncts(expression: Expression) -> Iterator[Expression]:
 
 
 def read_number(text: str) -> float:
-    """Whatever is no number compares as false with everything, and so does a missing answer."""
+    """Read a number as XPath does. Any other text, or a missing answer, becomes NaN."""
     return float(text if re.fullmatch(r"\s*-?([0-9]+\.?[0-9]*|\.[0-9]+)\s*", text) else "nan")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePath
 
+from surveys.authoring.importing.labels import QUESTION_NAMES
 from surveys.common.spreadsheets import (
     Grid,
     SheetRow,
@@ -36,7 +37,7 @@ Cells = tuple[int, dict[str, str]]
 
 @dataclass(frozen=True)
 class FormFile:
-    """It holds only what JSON can, since it travels in the admin's form between previews."""
+    """A form's cells, in types that JSON has, since they travel in the page between previews."""
 
     name: str
     headers: dict[str, list[str]]
@@ -45,7 +46,7 @@ class FormFile:
 
 
 def open_xlsform(data: bytes, name: str) -> FormFile | None:
-    """Returns None for any other file. Hidden rows and sheets are part of a form, as in ODK."""
+    """Read a form, or return None for any other file. Hidden rows and sheets count, as in ODK."""
     if not (is_workbook(data, name) and has_sheet(data, SURVEY)):
         return None
     from surveys.common.spreadsheets.workbooks import open_workbook  # openpyxl is slow to import.
@@ -74,7 +75,7 @@ def open_xlsform(data: bytes, name: str) -> FormFile | None:
 
 
 def is_survey_sheet(grid: Grid) -> bool:
-    """Rows above its header are allowed for, or its labels might pass for a bare list."""
+    """Recognise a form's sheet even under a title, so that its labels never pass for a list."""
     try:
         return any(_is_header(row, grid) for row in islice(grid.read(), _SEARCHED_ROWS))
     except TableError:  # This is reported later, if the grid is the one to read.
@@ -82,11 +83,10 @@ def is_survey_sheet(grid: Grid) -> bool:
 
 
 def _is_header(row: SheetRow, grid: Grid) -> bool:
-    """A form's `survey` sheet names a type, a name and a label. No sheet of questions does."""
+    """Recognise a form's header by its type, name and label, which no sheet of questions has."""
     names = set(map(_name_column, row.cells[:MAX_COLUMNS]))
     is_form = "label" in names or (grid.sheet or "").strip().lower() == SURVEY
-    has_questions = names & {"question", "questions", "question text", "text", "wording"}
-    return is_form and {"type", "name"} <= names and not has_questions
+    return is_form and {"type", "name"} <= names and names.isdisjoint(QUESTION_NAMES)
 
 
 def _name_column(header: str) -> str:

@@ -10,18 +10,19 @@ from babel import Locale
 from django.core.exceptions import ValidationError
 from django.utils import translation
 
+from surveys.authoring.importing.labels import fold_accents
 from surveys.authoring.importing.xlsform.rows import UNNAMED, Option, ParsedForm, Text, cite
 from surveys.common.languages import BUILT_IN, name_in_english, spell_tag
 from surveys.common.lists import join_words
 
-# By tag. The language in which the survey is written is under `OWN`.
+# A wording is one text in several languages, keyed by tag. The survey's own is under `OWN`.
 Wording = dict[str, str]
 OWN = ""
 _USUAL = "en"
 
 
 class Languages:
-    """`tags` has the languages that are taken, by the form's names. `given` overrides them."""
+    """A form's languages. `given` has the tags that the owner chose, by the form's names."""
 
     def __init__(self, form: ParsedForm, given: Mapping[str, str], of_draft: str = "") -> None:
         self.of_draft = of_draft
@@ -31,8 +32,9 @@ class Languages:
         texts += [option.label for options in lists.values() for option in options]
         names = dict.fromkeys([*labelled, *(name for text in texts for name in text)])
         self.names = list(names)
-        # The names that say no tag for certain, so that the owner may give one.
+        # The owner is asked about each name from which no tag can be read.
         self.untagged = [name for name in names if name != UNNAMED and not find_tag(name)]
+        # The tag of each language that is imported, by the form's name for it.
         self.tags = {name: tag for name in names if (tag := given.get(name) or find_tag(name))}
         self.own = self._choose_own(form.default_language, labelled)
         if self.own == UNNAMED:
@@ -43,7 +45,8 @@ class Languages:
         else:
             self.tags.pop(UNNAMED, None)
         self.assumed = self.own == UNNAMED and not given.get(UNNAMED)
-        # Two sheets may spell a language differently. But a text has only one wording in each.
+        # Two sheets may spell one language differently. But two columns of the same text cannot
+        # share a tag, so the later one is left out.
         for together in dict.fromkeys(map(tuple, texts)):
             taken = {self.tags.get(self.own): self.own} if self.own in together else {}
             for name in (name for name in together if name in self.tags):
@@ -56,6 +59,7 @@ class Languages:
         self._own_names = [self.own, *spellings, UNNAMED, *default]
 
     def _choose_own(self, default: str, labelled: Counter[str]) -> str:
+        """Prefer the draft's language, then the form's default, then the one with most labels."""
         for tag in filter(None, [self.of_draft, self.tags.get(default) or find_tag(default)]):
             if name := next((each for each in labelled if self.tags.get(each) == tag), None):
                 return name
@@ -79,7 +83,7 @@ class Languages:
         return [tag for tag in dict.fromkeys(self.tags.values()) if tag not in own]
 
     def word(self, text: Text) -> Wording:
-        """A text that the survey's own language lacks is taken from the first that has it."""
+        """Key a text by tag. If the survey's own language lacks it, use the first that has it."""
         if not text:
             return {}
         own = next(text[name] for name in (*self._own_names, *text) if name in text)
@@ -91,15 +95,20 @@ class Languages:
         return bool(text) and not text.keys() & {*self._own_names, ""}
 
     def find_yes(self, options: Sequence[Option]) -> int | None:
-        """The place of the yes, if Twocoin's own Yes and No say just what these two choices do."""
+        """Return the place of the yes, if two choices say just what Twocoin's Yes and No do."""
         if len(options) != 2:
             return None
         first, second = (option.label for option in options)
-        pairs = [(_fold(first[name]), _fold(second[name])) for name in first if name in second]
+        pairs = [
+            (fold_accents(first[name]), fold_accents(second[name]))
+            for name in first
+            if name in second
+        ]
         if not any(is_built_in(tag) for name, tag in self.tags.items() if name in first):
             names = options[0].name.lower(), options[1].name.lower()
             # An unnamed language may well be a built-in one, with other words than yes and no.
-            pairs += [names] if first.keys() <= self.tags.keys() else []
+            if first.keys() <= self.tags.keys():
+                pairs.append(names)
         for pair in pairs:
             if pair in (known := _list_yes_and_no()) or pair[::-1] in known:
                 return int(pair not in known)
@@ -137,14 +146,14 @@ def find_tag(name: str) -> str | None:
     if (code := re.search(r"\(\s*([\w-]+)\s*\)\s*$", name)) and (tag := spell_tag(code[1])):
         return tag
     is_tag = re.fullmatch(r"[A-Za-z]{2}([-_]\w+)*", name)
-    return _list_tags_by_name().get(_fold(name)) or (spell_tag(name) if is_tag else None)
+    return _list_tags_by_name().get(fold_accents(name)) or (spell_tag(name) if is_tag else None)
 
 
 @cache
 def _list_tags_by_name() -> dict[str, str]:
-    """Every language's name in English, and each built-in one's in itself."""
-    english = {_fold(name): spell_tag(code) for code, name in Locale("en").languages.items()}
-    own = {_fold(name): tag for tag, name in BUILT_IN.items()}
+    """Key every tag by its language's English name, and each built-in one by its own too."""
+    english = {fold_accents(name): spell_tag(code) for code, name in Locale("en").languages.items()}
+    own = {fold_accents(name): tag for tag, name in BUILT_IN.items()}
     return {name: tag for name, tag in (english | own).items() if tag}
 
 
@@ -153,10 +162,7 @@ def _list_yes_and_no() -> set[tuple[str, str]]:
     pairs = set()
     for tag in BUILT_IN:
         with translation.override(tag):
-            pairs.add((_fold(translation.gettext("Yes")), _fold(translation.gettext("No"))))
+            pairs.add(
+                (fold_accents(translation.gettext("Yes")), fold_accents(translation.gettext("No")))
+            )
     return pairs
-
-
-def _fold(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text[:60].strip(" .").casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -11,7 +11,7 @@ from surveys.translations.texts import SURVEY_TEXTS
 
 
 class Layout:
-    """It gives the questions their `section` and `help`, and lists what it moves."""
+    """Gives the questions their `section` and `help`, and lists what it moves."""
 
     def __init__(self, outline: Outline, writer: Writer, asked: Sequence[AskedRow]) -> None:
         self.outline, self.writer, self.changes, self.asked = outline, writer, writer.changes, asked
@@ -25,7 +25,7 @@ class Layout:
         self._place_notes()
 
     def count_section_groups(self, row: XlsRow) -> int:
-        """How many of the row's groups, from the outermost, hold its whole section."""
+        """Count the row's groups, from the outermost to the innermost that has a heading."""
         return max((n for n, each in enumerate(row.groups, 1) if self._headings[each]), default=0)
 
     def _place_groups(self) -> None:
@@ -44,7 +44,7 @@ class Layout:
                 self.changes.add(row, "Its hint is left out.")
 
     def _start_sections(self) -> None:
-        """A section lasts until the next, so whatever follows a group needs a heading too."""
+        """Start a section at each group and after it, since a section lasts until the next."""
         draft = self.outline.draft
         title = draft.title if draft else self.outline.form.title
         in_section = draft and any(question.section for question in draft.get_questions())
@@ -96,7 +96,7 @@ class Layout:
             asked.texts["help"] = self.writer.fit(row, joined, MAX_TEXT, "Its help")
 
     def _find_place(self, note: XlsRow) -> AskedRow | str:
-        """A question's help, or one of the survey's own texts, that just the same people read."""
+        """Find the question, or name the survey's text, that has the same readers as the note."""
         texts = [*note.label.values(), *note.hint.values()]
         if not texts:
             raise NoMatch("it is a note without words")

@@ -1,4 +1,4 @@
-"""What a form could ask, before its owner has decided anything about that."""
+"""The rows of a form that Twocoin could ask, with what the owner decides about each."""
 
 import itertools
 import re
@@ -28,16 +28,7 @@ FORM_KINDS = (*KINDS, OMIT)
 _LONGEST_KEY = 32
 
 
-@dataclass(frozen=True)
-class Decisions:
-    """All are by key. A question takes its usual kind only if it has none of its own."""
-
-    kinds: Mapping[str, str]
-    usual_kinds: Mapping[str, str]
-    ranges: Mapping[str, Bounds]
-
-
-@dataclass(frozen=True)
+@dataclass
 class AskableRow:
     """A row that Twocoin could ask. An integer has `bounds` in place of `answers`."""
 
@@ -45,23 +36,32 @@ class AskableRow:
     key: str
     answers: OfferedAnswers | None
     bounds: Bounds | None
-    # The kind that it has if nobody names one.
-    default_kind: str
+    # The kind that was named for this one question, and the kind that it takes without that.
+    own_kind: str
+    usual_kind: str
+    given_range: Bounds | None = None
+
+    @property
+    def kind(self) -> str:
+        """The row's kind, which is empty until somebody has chosen one."""
+        return self.own_kind or self.usual_kind
 
     @property
     def needs_range(self) -> bool:
         return bool(self.bounds and self.bounds.fault)
 
-    def find_own_kind(self, decisions: Decisions) -> str:
-        return decisions.kinds.get(self.key) or self.row.kind
+    @property
+    def undecided(self) -> bool:
+        """An integer without a range is left out, and so needs no kind."""
+        return not self.kind and bool(self.given_range or not self.needs_range)
 
-    def find_kind(self, decisions: Decisions) -> str:
-        """Return the row's kind, or an empty text if nobody has chosen one."""
-        usual = decisions.usual_kinds.get(self.key) or self.default_kind
-        return self.find_own_kind(decisions) or usual
+    def decide(self, own_kind: str, usual_kind: str, ends: Mapping[str, Any] | None) -> None:
+        """Take the owner's choices. An empty one leaves what the form says."""
+        self.own_kind, self.usual_kind = own_kind or self.own_kind, usual_kind or self.usual_kind
+        self.given_range = None if ends is None else Bounds(**ends)
 
-    def find_answers(self, given: Bounds | None = None) -> OfferedAnswers:
-        return self.answers or (given or self.bounds or Bounds()).list_answers()
+    def find_answers(self) -> OfferedAnswers:
+        return self.answers or (self.given_range or self.bounds or Bounds()).list_answers()
 
     def list_kinds(self) -> list[str]:
         return list(KINDS) if self.needs_range else self.find_answers().list_kinds()
@@ -75,7 +75,7 @@ class Outline:
         self.use_languages({})
 
     def use_languages(self, tags: Mapping[str, str]) -> None:
-        """`tags` are the owner's, by the form's names for its languages."""
+        """Read the rows with the owner's tags, which are keyed by the form's language names."""
         self.languages = Languages(self.form, tags, self.draft.language if self.draft else "")
         self.candidates: dict[XlsRow, AskableRow] = {}
         self.left_out: dict[XlsRow, NoMatch] = {}
@@ -100,17 +100,13 @@ class Outline:
                 _take_key(row.name, answers, taken),
                 answers,
                 None if answers else read_bounds(row),
-                PRIVATE if is_plain else "",
+                own_kind=row.kind,
+                usual_kind=PRIVATE if is_plain else "",
             )
 
-    def list_undecided(self, decisions: Decisions) -> list[AskableRow]:
-        """An integer without a range is left out, and so needs no kind."""
-        return [
-            each
-            for each in self.candidates.values()
-            if not each.find_kind(decisions)
-            and (each.key in decisions.ranges or not each.needs_range)
-        ]
+    @property
+    def undecided(self) -> list[AskableRow]:
+        return [each for each in self.candidates.values() if each.undecided]
 
     def _check(self, row: XlsRow) -> None:
         if row.kind not in ("", *KINDS):
@@ -128,11 +124,11 @@ def spell_key(name: str) -> str:
 
 
 def _take_key(name: str, answers: OfferedAnswers | None, taken: set[str]) -> str:
-    """No two keys are the same, and none is the name of a tick's column in exported rows."""
+    """Make a key that is not yet taken, by another key or by a tick's column in an export."""
     stem = re.sub("^(?![a-z])", "q", spell_key(name))
     ticks = len(answers.options) if answers and answers.type == TickAll.name else 0
     for count in itertools.count(1):
-        ending = f"_v{count}" * (count > 1)
+        ending = f"_v{count}" if count > 1 else ""
         key = stem[: _LONGEST_KEY - len(ending)] + ending
         names = {key, *(f"{key}_{number}" for number in range(1, ticks + 1))}
         if not names & taken:
@@ -143,7 +139,7 @@ def _take_key(name: str, answers: OfferedAnswers | None, taken: set[str]) -> str
 
 @dataclass(eq=False)
 class AskedRow:
-    """`labels`, and the `parents` of a cascade, are in the order of the answers' options."""
+    """A row that becomes a question. `labels` and `parents` have an entry for each option."""
 
     row: XlsRow
     key: str
@@ -153,7 +149,7 @@ class AskedRow:
     labels: list[Wording] = field(default_factory=list)
     within: "AskedRow | None" = None
     parents: list[int] = field(default_factory=list)
-    # Its `section`, `text` and `help`.
+    # The question's `section`, `text` and `help`, by those names.
     texts: dict[str, Wording] = field(default_factory=dict)
 
     @property
@@ -170,7 +166,7 @@ class AskedRow:
         return fields | {"within": self.within.key, "parents": parents}
 
     def name_answers(self, places: frozenset[int]) -> list[str] | dict[str, int]:
-        """These answers, as a condition names them."""
+        """Name the answers in these places as a condition does."""
         if self.type == YesNo.name:
             return ["yes" if place == self.answers.yes else "no" for place in sorted(places)]
         labels = [self.labels[place][OWN] for place in sorted(places)]

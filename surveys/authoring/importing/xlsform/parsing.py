@@ -68,14 +68,14 @@ class _Reader:
         self.lists: dict[str, tuple[Option, ...]] = {}
 
     def define(self) -> Any:
-        """pyxform numbers rows by counting them, so the empty ones are put back."""
+        """Hand the sheets to pyxform with their empty rows, since it numbers rows by counting."""
         self._check_depth()
         sheets: dict[str, Any] = {}
         for sheet, rows in self.file.sheets.items():
             headers = self.file.headers[sheet]
             # Whatever the owner's column is called, pyxform is to pass it on as `kind`.
             names = {each: "kind" if each.lower() == "kind" else each for each in headers}
-            marks = [_NUMBER] * (sheet == SURVEY)
+            marks = [_NUMBER] if sheet == SURVEY else []
             filled = {
                 number: {names[name]: cell for name, cell in cells.items()}
                 | dict.fromkeys(marks, str(number))
@@ -87,7 +87,7 @@ class _Reader:
         return DefinitionData(**sheets, sheet_names=[*self.file.sheets, *self.file.other_sheets])
 
     def _check_depth(self) -> None:
-        """pyxform's work grows with the square of the depth."""
+        """Refuse deeply nested groups, since pyxform's work grows with the square of the depth."""
         types = {number: self._read_cell(number, "type") for number in self.cells}
         steps = (
             bool(RE_BEGIN_CONTROL.match(each)) - bool(RE_END_CONTROL.match(each))
@@ -126,7 +126,7 @@ class _Reader:
         )
 
     def _walk(self, elements: list[Any], groups: tuple[XlsRow, ...]) -> Iterator[XlsRow]:
-        """What pyxform has made up has no number, and is passed over."""
+        """Yield the form's rows, and skip the elements that pyxform added, which have no number."""
         for element in elements:
             children = element.get("children", []) if element["type"] != "osm" else []
             if _NUMBER not in element:

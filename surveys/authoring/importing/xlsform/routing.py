@@ -1,6 +1,7 @@
-"""Reads `relevant` as the answers that show a row, if a condition of Twocoin's says just that.
+"""Reads a row's `relevant` as a condition, and its `choice_filter` as lying within a question.
 
-Each comparison is tried on every answer that its question can have, and on a missing one.
+Either is taken only if Twocoin would then ask exactly the people whom the form would. To find out,
+each comparison is tried on every answer that its question can have, and on a missing one.
 """
 
 from collections.abc import Iterable, Sequence
@@ -23,7 +24,8 @@ from surveys.common.lists import join_first
 from surveys.definition.answer_types import TickAll
 from surveys.definition.questions import BACKGROUND, PRIVATE
 
-# For each question, the places of the answers of which one must be given. None is never met.
+# A rule has, for each question, the places of the answers of which one must be given. The empty
+# rule always holds, and None stands for a rule that never does.
 Rule = dict[AskedRow, frozenset[int]]
 _MISSING = -1
 _ONE_TICK = "Twocoin can only ask whether any one of some choices was ticked"
@@ -31,28 +33,24 @@ _NO_CASCADE = "Twocoin can only offer the choices that lie under one earlier ans
 
 
 class Routing:
-    """Rows must be read in the form's order, and each question added once it is known."""
+    """A form's conditions. Read its rows in order, and put each question into `asked`."""
 
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
-        self._asked: dict[str, AskedRow] = {}
-        # By the rows whose condition is kept.
+        self.asked: dict[str, AskedRow] = {}
+        # Each row has either its rule or the reason why its condition is left out.
         self._rules: dict[XlsRow, Rule | None] = {}
-        # By the rows whose condition is left out, why it is.
         self._causes: dict[XlsRow, NoMatch] = {}
 
-    def add(self, asked: AskedRow) -> None:
-        self._asked[asked.row.name] = asked
-
     def find(self, name: str) -> AskedRow:
-        if name not in self._asked:
+        if name not in self.asked:
             raise NoMatch(f"{cite(name)} is not among the questions that are asked before it")
-        if self._asked[name].kind == PRIVATE:
+        if self.asked[name].kind == PRIVATE:
             raise NoMatch(
                 f"{cite(name)} is private, and what is shown next would give its answer away. "
                 "Only a direct or background question, without coins, can decide what is shown"
             )
-        return self._asked[name]
+        return self.asked[name]
 
     def read(self, row: XlsRow) -> None:
         try:
@@ -64,14 +62,13 @@ class Routing:
     def check_shown(self, row: XlsRow) -> None:
         for each in (*row.groups, row):
             if self._rules.get(each, {}) is None:
-                whose = "its condition" if each is row else f"the condition in row {each.number},"
-                ending = "" if each is row else ","
-                raise NoMatch(
-                    f"no answer meets {whose} {cite(each.relevant)}{ending} so nobody sees it"
-                )
+                condition = f"the condition in row {each.number}, {cite(each.relevant)},"
+                if each is row:
+                    condition = f"its condition {cite(row.relevant)}"
+                raise NoMatch(f"no answer meets {condition} so nobody sees it")
 
     def combine(self, rows: Iterable[XlsRow]) -> tuple[Rule, bool]:
-        """The rule of these rows together, and whether it is whole. What it lacks is listed."""
+        """Join these rows' rules, and say whether all were kept. List any that was left out."""
         combined: Rule = {}
         whole = True
         for row in rows:
@@ -108,7 +105,7 @@ class Routing:
         return _tidy({source: frozenset(holding)})
 
     def _exclude_missing(self, rule: Rule, row: XlsRow) -> Rule | None:
-        """In Twocoin a missing answer meets no condition, so the form must rule one out too."""
+        """Refuse a rule that a missing answer can meet, since in Twocoin it meets no condition."""
         certain = [{source: places for source, places in rule.items() if _MISSING not in places}]
         certain += [self._rules.get(group) or {} for group in row.groups]
         for source in sorted(rule, key=lambda source: source.row.number):
@@ -121,7 +118,7 @@ class Routing:
         return _tidy({source: places - {_MISSING} for source, places in rule.items()})
 
     def _is_answered(self, source: XlsRow, row: XlsRow, certain: Sequence[Rule]) -> bool:
-        """Whether the form requires an answer to `source` of everyone who gets as far as `row`."""
+        """Say whether everyone who gets as far as `row` must have answered `source`."""
         for each in (*source.groups, source):
             if each in row.groups:
                 continue
@@ -141,11 +138,8 @@ def _find_ticks(comparison: Comparison, source: AskedRow, negated: bool) -> froz
         none, *some = (comparison.holds_for(str(n)) != negated for n in range(len(names) + 1))
         if all(some) and not none:
             return frozenset(range(len(names)))
-    elif (comparison.function, comparison.sign, comparison.right.text) == (
-        "",
-        "=" if negated else "!=",
-        "",
-    ):
+    not_empty = "=" if negated else "!="
+    if not (comparison.function or comparison.right.text) and comparison.sign == not_empty:
         return frozenset(range(len(names)))
     raise NoMatch(_ONE_TICK)
 
@@ -172,14 +166,17 @@ def _unite(one: Rule | None, other: Rule | None) -> Rule | None:
 
 
 def _tidy(rule: Rule) -> Rule | None:
-    """A question is dropped if every answer will do, a missing one included."""
+    """Drop each question for which every answer will do, a missing one included."""
     if not all(rule.values()):
         return None
     return {source: places for source, places in rule.items() if len(places) <= len(source.labels)}
 
 
 def nest(inner: AskedRow, routing: Routing) -> None:
-    """A filter may name every level above, as in `region = ${region} and town = ${town}`."""
+    """Put a question within the last one that its filter names.
+
+    A filter may name every level above, as in `region = ${region} and town = ${town}`.
+    """
     columns: dict[AskedRow, str] = {}
     for part in list_conjuncts(parse_expression(inner.row.choice_filter)):
         match part:
@@ -205,7 +202,8 @@ def nest(inner: AskedRow, routing: Routing) -> None:
         under = [place for place, path in enumerate(paths) if wanted.items() <= path.items()]
         offered += [option] * len(under)
         parents += under
-        unreachable += [] if under else [cite(option.name)]
+        if not under:
+            unreachable.append(cite(option.name))
     if len(offered) < 2:
         raise NoMatch(
             f"fewer than two of its choices lie under an answer to {cite(outer.row.name)}"
@@ -222,6 +220,6 @@ def nest(inner: AskedRow, routing: Routing) -> None:
 
 
 def _trace(asked: AskedRow, place: int) -> dict[AskedRow, str]:
-    """The name of this answer, and of each one that it lies under."""
+    """Return the name of this answer, and of each answer that it lies under."""
     above = _trace(asked.within, asked.parents[place]) if asked.within else {}
     return above | {asked: asked.answers.options[place].name}

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from django.template.defaultfilters import pluralize
+
 from surveys.common.lists import join_first
 
-# By the name that the form gives each language. Columns that name none are under `UNNAMED`.
+# A text is keyed by the form's name for each language, or by `UNNAMED` if its column has none.
 Text = dict[str, str]
 UNNAMED = "default"
 NOTE, GROUP, REPEAT = "note", "group", "repeat"
@@ -43,7 +45,7 @@ class XlsRow:
     list_name: str = ""
     options: tuple[Option, ...] = ()
     or_other: bool = False
-    # The columns that it fills in, and for which Twocoin has no use.
+    # The columns that the row fills in, but for which Twocoin has no use.
     unread: tuple[str, ...] = ()
 
     @property
@@ -66,6 +68,8 @@ class NoMatch(Exception):
 
 
 class Changes:
+    """The sentences that tell the owner what each row loses or gains."""
+
     def __init__(self) -> None:
         self._sentences: dict[XlsRow, dict[str, None]] = {}
         self._lost_conditions: set[int] = set()
@@ -89,7 +93,7 @@ class Changes:
         if not (rows := [str(number) for number in sorted(self._lost_conditions)]):
             return []
         return [
-            f"Some routing is left out, in row{'s' * (len(rows) > 1)} {join_first(rows, 12)}. So "
+            f"Some routing is left out, in row{pluralize(rows)} {join_first(rows, 12)}. So "
             "people will be offered questions or choices that the form would have hidden from them."
         ]
 

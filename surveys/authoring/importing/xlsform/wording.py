@@ -22,7 +22,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class Writer:
-    """Whatever it changes in a text, it lists under the row that the text is from."""
+    """Makes texts plain, and lists each change under the row that the text is from."""
 
     languages: Languages
     changes: Changes
@@ -32,7 +32,7 @@ class Writer:
             self.changes.add(row, "A text that the main language lacks is taken from another.")
         wording = {}
         for tag, written in self.languages.word(text).items():
-            plain = _HTML.sub(lambda found: " " * bool(_BREAK.match(found[0])), written)
+            plain = _HTML.sub(lambda found: " " if _BREAK.match(found[0]) else "", written)
             plain = plain if markdown else _EMPHASIS.sub(r"\2", _HEADING.sub("", plain))
             plain = _ENTITY.sub(lambda found: html.unescape(found[0]), plain)
             if plain != written:
@@ -53,7 +53,7 @@ class Writer:
     def write_choices(
         self, row: XlsRow, options: Sequence[Option], parents: Sequence[Wording] = ()
     ) -> list[Wording]:
-        """Results know a choice by its label, so no two may read the same in any language."""
+        """Write labels that differ in every language, since results know a choice by its label."""
         labels = [self.write(row, option.label) for option in options]
         if not all(labels):
             self.changes.add(row, "A choice that has no label shows its name.")
@@ -81,7 +81,7 @@ def _tell_apart(labels: list[Wording], marks: Sequence[Wording], tag: str) -> bo
 
 
 def join_wordings(parts: Sequence[Wording], separator: str) -> Wording:
-    """A part that a language lacks is in the survey's own, as Twocoin would show it."""
+    """Join texts in each language. A part that is not translated stays in the survey's own."""
     filled = [part for part in parts if part]
     tags = dict.fromkeys(tag for part in filled for tag in part)
     return {tag: separator.join(part.get(tag, part[OWN]) for part in filled) for tag in tags}
