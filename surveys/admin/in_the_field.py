@@ -27,10 +27,8 @@ def in_the_field_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     if request.method == "POST":
         try:
             report = _import_file(request, survey)
-        except ValidationError as error:
+        except (Refused, ValidationError) as error:
             context["faults"] = error.messages
-        except Refused as refusal:
-            context["faults"] = [str(refusal)]
         else:
             if not report.preview:
                 messages.success(request, _announce(report))

@@ -26,7 +26,7 @@ _END = "\N{POP DIRECTIONAL ISOLATE}"
 @register.filter("direction")
 @stringfilter
 def find_direction(text: str) -> str:
-    """Go by most of the words. `dir="auto"` goes by the first, which may be a brand."""
+    """Take the direction of most words. `dir="auto"` takes the first, which may be a brand."""
     if not _RTL_LETTER.search(text):
         return "ltr"
     words = [kind for word in text.split() if (kind := _classify(word))]
@@ -38,19 +38,19 @@ def _classify(word: str) -> str | None:
 
 
 def is_page_rtl() -> bool:
-    """Django's own answer knows only a few languages, and no scripts."""
+    """Find the page's direction. Django knows that of only a few languages, and of no script."""
     return is_rtl(get_language() or "en")
 
 
 def involves_rtl(text: str) -> bool:
-    """Left-to-right text on a left-to-right page needs no marks."""
+    """Say whether the text or its page runs from right to left."""
     return is_page_rtl() or bool(_RTL_LETTER.search(text))
 
 
 @register.filter
 @stringfilter
 def isolate(text: str) -> SafeString:
-    """HTML for a text that is all the owner's, such as a title, a question or a choice."""
+    """Write the HTML for an owner's text, such as a title, a question or a choice."""
     if not involves_rtl(text):
         return conditional_escape(text)
     direction = find_direction(text)
@@ -59,7 +59,7 @@ def isolate(text: str) -> SafeString:
 
 
 def isolate_numbers(text: str) -> SafeString:
-    """HTML in which a phone number's groups keep their order among right-to-left words."""
+    """Write HTML in which a phone number's groups keep their order among right-to-left words."""
     return SafeString(_GROUPED_NUMBER.sub(r'<bdi dir="ltr">\g<0></bdi>', conditional_escape(text)))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 
-# The languages in which Twocoin's own sentences come.
+# Twocoin's own sentences are translated into these languages.
 BUILT_IN = {
     "en": "English",
     "es": "Español",
@@ -42,7 +42,7 @@ def spell_tag(text: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _split(tag: str) -> tuple[str, str, str]:
-    """The language, the script that it is most likely written in, and any region."""
+    """Return the language, the script that it is most likely written in, and any region."""
     parts = _TAG.fullmatch(tag.lower())
     if parts is None:
         return tag, "", ""
@@ -54,7 +54,7 @@ def _split(tag: str) -> tuple[str, str, str]:
 
 
 def identify_writing(tag: str) -> tuple[str, str]:
-    """Equal for tags whose readers can read each other's text, such as `zh-TW` and `zh-Hant`."""
+    """Return the language and script, which tags such as `zh-TW` and `zh-Hant` share."""
     return _split(tag)[:2]
 
 
@@ -64,7 +64,7 @@ def is_rtl(tag: str) -> bool:
 
 @lru_cache(maxsize=256)
 def find_locale(tag: str) -> Locale | None:
-    """Babel's data for this language in this script, if it has any."""
+    """Return Babel's data for this language in this script, if it has any."""
     language, script, region = _split(tag)
     for candidate in (f"{language}-{script}-{region}", f"{language}-{script}"):
         try:
@@ -97,6 +97,6 @@ def _name(tag: str, locale: Locale) -> str | None:
 
 
 def list_named_languages() -> dict[str, str]:
-    """English names, by tag."""
+    """Return the English name of each language that Babel knows, by its tag."""
     names = {code.replace("_", "-"): name for code, name in Locale("en").languages.items()}
     return {tag: name for tag, name in names.items() if tag not in ("und", "mul", "zxx")}

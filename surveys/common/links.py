@@ -18,7 +18,7 @@ def warn_of_link(url: str) -> str:
 
 
 def _is_local(url: str) -> bool:
-    """Whether the link leads every device that follows it back to that device."""
+    """Say whether the link leads every device that follows it back to that device."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         address = ipaddress.ip_address(host)
@@ -29,7 +29,7 @@ def _is_local(url: str) -> bool:
 
 @lru_cache(maxsize=16)  # A projector asks every second.
 def draw_qr_code(url: str) -> SafeString:
-    """SVG that scales to its box. The least error correction gives the largest squares."""
+    """Draw an SVG that scales to its box. Low error correction gives the largest squares."""
     code = segno.make_qr(url, error="L")
     svg: str = code.svg_inline(omitsize=True, light="#fff", title=url, svgclass=None)
     return mark_safe(svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg" role="img"', 1))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def join_words(parts: Sequence[str], conjunction: str = "and") -> str:
-    """Django's `get_text_list` needs settings, and takes its comma from the page's language."""
+    """Join as in "a, b and c". Django's `get_text_list` would follow the page's language."""
     return f" {conjunction} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 

@@ -26,7 +26,7 @@ class _Markdown(MarkdownIt):
         return url.lower().startswith(_SCHEMES)
 
 
-# Without its rule, an image becomes a link to the image.
+# With the rule for images turned off, an image becomes a link to the image.
 _markdown = _Markdown("commonmark", {"html": False, "breaks": True}).disable("image")
 
 
@@ -65,7 +65,7 @@ def _list_links(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _set_directions(tokens: Sequence[Token]) -> None:
-    """Each paragraph, heading, list or quotation gets the direction of its own words."""
+    """Give each paragraph, heading, list or quotation the direction of its own words."""
     block, texts = Token("", "", 0), list[Token]()
     for token in tokens:
         texts += [child for child in token.children or () if child.type == "text"]
@@ -79,7 +79,7 @@ def _set_directions(tokens: Sequence[Token]) -> None:
 
 
 def strip_markdown(text: str) -> str:
-    """The words that respondents read, as plain lines. A link's address follows its words."""
+    """Return the words that respondents read as plain lines, with each link's address."""
     words = ""
     numbers: list[int | None] = []  # The next number of each open list. Bullets have none.
     for token in _markdown.parse(text):
@@ -111,7 +111,7 @@ def _strip_inline(tokens: Sequence[Token]) -> str:
 
 
 def escape_markdown(text: str) -> str:
-    """One line of Markdown that reads as `text` and does nothing else."""
+    """Write one line of Markdown that reads as `text` and does nothing else."""
     return isolate_plain(_ACTIVE.sub(r"\\\g<0>", " ".join(text.split())))
 
 

@@ -1,4 +1,7 @@
-"""Read an image file as nothing but its pixels, so that whatever else it hides is never served."""
+"""Read an image file as nothing but its pixels, so that whatever else it hides is never served.
+
+A bad image raises `ValueError`, whose message ends a sentence that starts with the file's name.
+"""
 
 import io
 import warnings
@@ -14,7 +17,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP")
 
 @contextmanager
 def open_image(content: bytes, most_pixels: int) -> Iterator["Image"]:
-    """Read only its header. A `ValueError` ends a sentence, for a fault within the block too."""
+    """Read only an image's header, and explain any fault that the block then meets."""
     # Pillow is imported here so that an instance without pictures never loads it.
     from PIL import Image, UnidentifiedImageError
 
@@ -35,7 +38,7 @@ def open_image(content: bytes, most_pixels: int) -> Iterator["Image"]:
 
 
 def read_pixels(content: bytes, most_pixels: int, size: tuple[int, int]) -> "Image":
-    """Return it upright, as RGBA, and shrunk to fit `size`. A `ValueError` ends a sentence."""
+    """Return the image upright, as RGBA, and shrunk to fit `size`."""
     from PIL import Image, ImageOps
 
     with open_image(content, most_pixels) as image:

@@ -20,7 +20,7 @@ class StrictSerializer(serializers.Serializer[Any]):
 
 
 class BoundedListField(serializers.ListField):
-    """DRF checks every item of a list before its length."""
+    """A list whose length is checked first. DRF would check every item before that."""
 
     def to_internal_value(self, data: Any) -> list[Any]:
         if isinstance(data, list) and self.max_length and len(data) > self.max_length:
@@ -28,7 +28,7 @@ class BoundedListField(serializers.ListField):
         return super().to_internal_value(data)
 
     def run_child_validation(self, data: list[Any]) -> list[Any]:
-        """Stop at as many faults as a reply names."""
+        """Stop checking once there are as many faults as a reply can list."""
         items, faults = [], {}
         for place, item in enumerate(data):
             try:
@@ -43,7 +43,7 @@ class BoundedListField(serializers.ListField):
 
 
 def list_faults(faults: object) -> list[tuple[str, str]]:
-    """From DRF's nested errors to pairs such as ("questions.0.text", "This field is required.")."""
+    """Flatten DRF's errors to pairs such as ("questions.0.text", "This field is required.")."""
     return [(path, fault[:500]) for path, fault in islice(_flatten(faults), MAX_FAULTS)]
 
 

@@ -40,7 +40,7 @@ def _spell(number: int) -> str:
 
 
 def make_link(survey: Survey, token: str) -> str:
-    """Browsers do not send what follows the #, so no log sees the token."""
+    """Put the token after a #. Browsers do not send that part, so no log sees it."""
     return f"{survey.url}#{token}"
 
 
@@ -52,7 +52,7 @@ def make_invitations(survey: Survey, user: User, count: int) -> list[str]:
 
 @contextmanager
 def issue_invitations(survey: Survey, user: User, count: int) -> Iterator[list[str]]:
-    """Give tokens to write into a file. They count as invited only if all goes well.
+    """Yield tokens to write into a file. They count as invited only once it is written.
 
     No transaction spans the work, since respondents would wait for it. So the total changes last,
     and a failure leaves at most the hashes of tokens that nobody has seen, which closing deletes.
@@ -91,7 +91,7 @@ def check_batch(survey: Survey, count: int) -> None:
 
 
 def reserve_invitations(survey: Survey, count: int) -> None:
-    """Call inside `change_survey`, so that two batches cannot pass the limit together."""
+    """Raise the total. Call this inside `change_survey`, or two batches could pass the limit."""
     check_batch(survey, count)
     survey.invited += count
     survey.save(update_fields=["invited"])
@@ -104,10 +104,11 @@ def has_invitation(survey: Survey, address: str) -> bool:
 
 
 def store_invitations(survey: Survey, tokens: Iterable[str]) -> None:
-    """Store them in short transactions, so that respondents get a turn. It is safe to repeat.
+    """Store the tokens' hashes in short transactions, so that respondents get a turn.
 
     A row's place and transaction number give away when it was written. So rows go in by hash,
     not in the order of a roster or a download, and no fewer than a smallest group at a time.
+    Storing the same tokens again does no harm.
     """
     digests = sorted(digest_token(survey.pk, token) for token in tokens)
     parts = max(1, len(digests) // max(survey.min_group, ROWS_PER_TRANSACTION))

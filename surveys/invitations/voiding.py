@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
-
 from surveys.accounts.audit import record
 from surveys.ballot_box.counting import count_received
 from surveys.ballot_box.scrubbing.erasing import forget_addresses
@@ -16,17 +14,14 @@ _ACTION = "voided the unused invitations"
 
 
 def void_invitations(key_changed: bool) -> list[Survey]:
-    """Return the surveys that lost invitations. It is safe to repeat."""
-    stale = [survey for survey in _list_inviting() if key_changed or _has_stale_codes(survey)]
+    """Void unused invitations, and return the surveys that lost some. It is safe to repeat."""
+    inviting = Survey.objects.filter(invited__gt=0).exclude(status=State.CLOSED)
+    stale = [survey for survey in inviting if key_changed or _has_stale_codes(survey)]
     return [survey for survey in stale if _void(survey)]
 
 
 def find_voiding_time(survey: Survey) -> datetime | None:
     return survey.audit_entries.filter(action=_ACTION).values_list("at", flat=True).first()
-
-
-def _list_inviting() -> QuerySet[Survey]:
-    return Survey.objects.filter(invited__gt=0).exclude(status=State.CLOSED)
 
 
 def _has_stale_codes(survey: Survey) -> bool:
@@ -36,7 +31,7 @@ def _has_stale_codes(survey: Survey) -> bool:
 
 
 def _void(survey: Survey) -> bool:
-    """Send no new code unless the owner asks, since people could use it to answer twice."""
+    """Void one survey's invitations. Mail no new codes, with which people could answer twice."""
     with change_survey(survey):
         if survey.state == State.CLOSED:
             return False

@@ -20,7 +20,7 @@ _SURVEY_HELP = ["Which survey this is for", "Leave it as it is. Once is enough."
 
 
 def download_blank_sheet(survey: Survey, suffix: str) -> HttpResponse:
-    """The first row already names the survey, so that another survey refuses the file."""
+    """Write a sheet whose first row names the survey, so that any other survey refuses it."""
     check_can_go_into_field(survey)
     header = list_header(survey)
     rows = [header, ["", survey.slug, *[""] * (len(header) - 2)]]
@@ -29,7 +29,7 @@ def download_blank_sheet(survey: Survey, suffix: str) -> HttpResponse:
 
 
 def _write_workbook(survey: Survey, rows: Sequence[Sequence[str]]) -> bytes:
-    import openpyxl  # Slow to import.
+    import openpyxl  # It is slow to import.
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 

@@ -1,7 +1,6 @@
 """Matches a file's columns to a survey's questions. Imports are final, so nothing is guessed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from surveys.ballot_box.fieldwork import ID, SURVEY, name_own_column
 from surveys.common.spreadsheets import Spreadsheet, TableError, WantedColumn, quote, quote_all
@@ -10,18 +9,10 @@ from surveys.definition.questions import Question
 IGNORED = "#"  # A column whose name begins with this is not read.
 
 
-@dataclass(frozen=True)
-class ResponseColumns:
-    """Where each question stands in a row: in one place, in one for each choice, or nowhere."""
-
-    questions: list[list[int]]
-    notes: list[str]
-
-
 def list_wanted(questions: Sequence[Question]) -> list[WantedColumn]:
     """Lists the id, the survey and then the questions' columns.
 
-    None is marked as required, because `match_columns` explains a missing one better.
+    No column is marked as required, because `match_columns` explains a missing one better.
     """
     own = [
         WantedColumn(name_own_column(name, questions), (f"({name})",), required=False)
@@ -32,22 +23,23 @@ def list_wanted(questions: Sequence[Question]) -> list[WantedColumn]:
 
 def match_columns(
     table: Spreadsheet, questions: Sequence[Question], names_survey: bool
-) -> ResponseColumns:
-    """Refuses an unknown column, which could be a misspelled key or belong to another survey.
+) -> tuple[list[list[int]], list[str]]:
+    """Return the places of each question's columns in a row, and notes on what is left out.
 
-    Neither is possible if the file names this survey and has a column for every question. The
-    unknown column is then left out with a note.
+    An unknown column is refused, since it could be a misspelled key or belong to another survey.
+    Neither is possible if the file names this survey and has a column for every question.
     """
     found = _find_places(table, questions)
     expected = [name for question in questions for name in question.column_names]
     if not found:
+        names = [name for name in table.header if name]
         raise TableError(
             f"No column is named after a question of this survey: {quote_all(expected)}. "
-            f"The file has {quote_all(_list_filled(table.header))}. Is it for another survey?"
+            f"The file has {quote_all(names)}. Is it for another survey?"
         )
     taken = set(table.positions)
     others = [name for place, name in enumerate(table.header) if place not in taken]
-    unknown = [name for name in _list_filled(others) if not name.startswith(IGNORED)]
+    unknown = [name for name in others if name and not name.startswith(IGNORED)]
     unfound = [question for question in questions if question.key not in found]
     absent = [name for question in unfound for name in question.column_names if name not in found]
     if unknown and (absent or not names_survey):
@@ -61,7 +53,7 @@ def match_columns(
     notes = [f"No question has the key {quote_all(unknown)}, so it is left out."] if unknown else []
     if left_out := [question.key for question, at in zip(questions, places, strict=True) if not at]:
         notes.append(f"The file has no column {quote_all(left_out)}, so every row skips it.")
-    return ResponseColumns(places, notes)
+    return places, notes
 
 
 def _list_names(questions: Sequence[Question]) -> list[str]:
@@ -71,7 +63,7 @@ def _list_names(questions: Sequence[Question]) -> list[str]:
 
 
 def _find_places(table: Spreadsheet, questions: Sequence[Question]) -> dict[str, int]:
-    """The keys a_b and a__b can match the same column. It goes to the one spelled exactly so."""
+    """Find each name's column. If both a_b and a__b match one, the exact spelling gets it."""
     names: dict[int, str] = {}
     for name, place in zip(_list_names(questions), table.positions[2:], strict=True):
         if place is not None and (place not in names or table.header[place] == name):
@@ -93,7 +85,3 @@ def _place_question(question: Question, found: dict[str, int]) -> list[int]:
         absent = [name for name in names if name not in found]
         raise TableError(f"The file has no column {quote_all(absent)}, which this survey needs.")
     return [found[name] for name in present]
-
-
-def _list_filled(names: Sequence[str]) -> list[str]:
-    return [name for name in names if name]

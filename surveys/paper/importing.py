@@ -51,7 +51,7 @@ def check_takes_imports(survey: Survey) -> None:
 def import_responses(
     survey: Survey, user: User, file: "UploadedFile[bytes]", preview: bool = False
 ) -> ImportReport:
-    """The file is held only in memory. Nothing keeps its name or the order of its rows."""
+    """Import a file from memory. Nothing keeps its name or the order of its rows."""
     check_takes_imports(survey)
     data = file.read()
     responses = read_responses(survey, data, file.name or "")
@@ -66,16 +66,15 @@ def import_responses(
         novelty = find_new_responses(survey, responses, data, salt)
         if novelty.new and not preview:
             _accept(survey, user, novelty.new, salt)
-            # The import stands from here on. What a full disk leaves packed, the worker unpacks.
+            # The import stands from here on. If unpacking fails, the worker finishes it.
             with suppress(*OUTAGES):
                 unpack_chunks(survey)
-    notes = [*novelty.notes, *_note_repeats(novelty.repeated), *responses.notes]
     rows, new = len(responses.rows), len(novelty.new)
-    return ImportReport(rows, new, rows - new, preview, notes)
+    return ImportReport(rows, new, rows - new, preview, novelty.notes + responses.notes)
 
 
 def _accept(survey: Survey, user: User, responses: list[ImportedResponse], salt: bytes) -> None:
-    """Before this commit nothing is imported, and after it everything is."""
+    """Store the responses in one transaction, so that either all or none are imported."""
     chunks = pack_chunks(survey, responses)
     with change_survey(survey):
         check_takes_imports(survey)
@@ -83,11 +82,3 @@ def _accept(survey: Survey, user: User, responses: list[ImportedResponse], salt:
         ImportChunk.objects.bulk_create(chunks, batch_size=20)
         count = len(responses)
         record(survey, user, "imported responses", f"{count:,} response{pluralize(count)}")
-
-
-def _note_repeats(count: int) -> list[str]:
-    note = (
-        f"{count:,} row{pluralize(count, ' repeats,s repeat')} the id and the answers of an "
-        "earlier row, and each id counts once. Different forms need different ids."
-    )
-    return [note] if count else []

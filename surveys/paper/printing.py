@@ -10,7 +10,7 @@ from surveys.translations.choosing import Language, list_languages
 
 
 def write_paper_form(survey: Survey, tag: str = "") -> str:
-    """Without a `tag`, the form is in the survey's own language."""
+    """Write the form in the language with this `tag`, or else in the survey's own."""
     check_can_go_into_field(survey)
     if warning := warn_of_unthrowable(survey):
         raise Refused("no_hand_throw", warning)
@@ -36,7 +36,8 @@ def name_equipment(survey: Survey) -> str:
             needed.add("a coin" if mechanism.by_hand.uses_coins else "a die")
         elif isinstance(mechanism, Throw):
             needed.add("a die" if mechanism == DIE else "a coin")
-            needed.update(["a die"] if question.choices else [])
+            if question.choices:
+                needed.add("a die")
     return " and ".join(sorted(needed))
 
 

@@ -79,7 +79,7 @@ class _QuestionColumns:
             return b""
 
     def name_column(self, row: Cells) -> str:
-        """The first of its columns that is filled in this row."""
+        """Name the first of the question's columns that is filled in this row."""
         places = [place for place in self._places if row[place]] or self._places
         return self._table.header[places[0]] if places else self.question.key
 
@@ -111,7 +111,7 @@ class _QuestionColumns:
 
 
 def _list_wordings(survey: Survey) -> dict[str, list[Wording]]:
-    """For each question's key, what its answers are called in each of the survey's languages."""
+    """List, by each question's key, what its answers are called in each language."""
     wordings = defaultdict(list)
     for language in list_languages(survey):
         with use_language(survey, language, html=False) as shown:
@@ -135,12 +135,12 @@ def read_responses(survey: Survey, data: bytes, name: str) -> ResponseFile:
     first = list(islice(rows, 1))
     id_place, survey_place = table.positions[:2]
     names_survey = survey_place is not None and any(row.cells[survey_place] for row in first)
-    columns = match_columns(table, layout.questions, names_survey)
+    columns, column_notes = match_columns(table, layout.questions, names_survey)
     readers = [
         _QuestionColumns(question, wordings[question.key], places, table)
-        for question, places in zip(layout.questions, columns.questions, strict=True)
+        for question, places in zip(layout.questions, columns, strict=True)
     ]
-    used = [place for places in columns.questions for place in places]
+    used = [place for places in columns for place in places]
     read, faults = list[TypedRow](), RowFaults()
     for number, cells in chain(first, rows):
         id = "" if id_place is None else cells[id_place]
@@ -159,7 +159,7 @@ def read_responses(survey: Survey, data: bytes, name: str) -> ResponseFile:
     faults.raise_any()
     if not read:
         raise TableError("The file has no responses below its header.")
-    notes = [*table.list_notes(), *columns.notes, *_note_unanswered(read)]
+    notes = [*table.list_notes(), *column_notes, *_note_unanswered(read)]
     notes += [note for each in readers for note in each.list_notes()]
     return ResponseFile(read, table.names[0] or "", notes)
 
@@ -199,7 +199,7 @@ def _check_rows(survey: Survey, table: Spreadsheet) -> Iterator[SheetRow]:
 
 
 def _names_survey(cell: str, survey: Survey) -> bool:
-    """A cell may name the survey by its slug or by its link."""
+    """Say whether a cell names the survey, by its slug or by its link."""
     link = re.search("/s/([^/]+)", cell)
     return fold_label(link[1] if link else unescape_formula(cell)) == fold_label(survey.slug)
 

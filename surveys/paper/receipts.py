@@ -41,10 +41,9 @@ _AFTER_OTHERS = (
 
 @dataclass(frozen=True)
 class Novelty:
-    """The file's new responses, and how many of its rows repeat an earlier row of the same file."""
+    """The responses of a file that are not counted yet, and notes on the others."""
 
     new: list[ImportedResponse]
-    repeated: int
     notes: list[str]
 
 
@@ -61,8 +60,8 @@ def _find_by_place(survey: Survey, rows: Sequence[TypedRow], digest: bytes, salt
     ]
     known = find_known(survey, (receipt for receipt, _ in responses))
     if not (new := [(key, answers) for key, answers in responses if key not in known]):
-        return Novelty([], 0, [_SAME_FILE])
-    return Novelty(new, 0, [_AFTER_OTHERS, _NO_IDS] if count_imported(survey) else [_NO_IDS])
+        return Novelty([], [_SAME_FILE])
+    return Novelty(new, [_AFTER_OTHERS, _NO_IDS] if count_imported(survey) else [_NO_IDS])
 
 
 def _find_by_id(survey: Survey, file: ResponseFile, salt: bytes) -> Novelty:
@@ -80,7 +79,12 @@ def _find_by_id(survey: Survey, file: ResponseFile, salt: bytes) -> Novelty:
         notes.append(_warn_of_known_ids(typed))
     elif not new:
         notes.append(_ALL_UPLOADED)
-    return Novelty(new, len(file.rows) - len(first), notes)
+    if repeated := len(file.rows) - len(first):
+        notes.append(
+            f"{repeated:,} row{pluralize(repeated, ' repeats,s repeat')} the id and the answers of "
+            "an earlier row, and each id counts once. Different forms need different ids."
+        )
+    return Novelty(new, notes)
 
 
 def _identify(id: str, salt: bytes) -> bytes:
@@ -103,7 +107,7 @@ def _find_id_fault(row: TypedRow, earlier: TypedRow) -> str:
 
 
 def _warn_of_known_ids(rows: Sequence[TypedRow]) -> str:
-    """A second batch that is numbered from 1 again looks just like a file that has grown."""
+    """Warn, because a second batch that is numbered from 1 looks like a file that has grown."""
     first = rows[0]
     return (
         f"{len(rows):,} id{pluralize(len(rows), ' was,s were')} imported before, beginning with "

@@ -40,7 +40,7 @@ class MailRefusal:
 
     reason: str
     permanent: bool = False
-    # Whether it counts against the address, whatever happens to the other mail.
+    # Whether the refusal counts against the address, whatever happens to the other mail.
     conclusive: bool = False
 
 

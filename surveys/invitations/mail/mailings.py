@@ -56,7 +56,7 @@ def check_mailing(survey: Survey) -> None:
 
 
 def mail_invitations(survey: Survey, user: User, addresses: Sequence[str], letter: Letter) -> None:
-    """If one address is malformed, repeated or already invited, the whole list is refused."""
+    """Queue invitations. One malformed, repeated or invited address refuses the whole list."""
     check_mailing(survey)
     start = _count_addresses(survey)
     reading = validate_addresses(survey, enumerate(addresses, 1))
@@ -166,7 +166,7 @@ def _count_addresses(survey: Survey) -> int:
 
 
 def _list_current(survey: Survey) -> list[Mailing]:
-    """A reminder goes to everyone so far, so it supersedes the mailings before it."""
+    """List the mailings from the last reminder on, which supersedes those before it."""
     reminder = survey.mailings.filter(kind=Mailing.Kind.REMINDER).last()
     return list(_list_valid(survey).filter(pk__gte=reminder.pk if reminder else 0))
 

@@ -55,7 +55,7 @@ def is_mail_due() -> bool:
 
 
 def send_due_mail() -> None:
-    """Mail waits while a survey is scheduled or paused, so that a link works when it arrives."""
+    """Send the mail of open surveys only, so that a link works when it arrives."""
     for mailing in list(_list_due().select_related("survey").order_by("due_at")):
         with suppress(Refused, Http404, Survey.DoesNotExist):  # It was closed or deleted.
             mailing.survey.refresh_from_db()
@@ -101,7 +101,7 @@ def _take_turn(mailing: Mailing) -> None:
 
 
 def _list_pending(mailing: Mailing, addresses: list[str]) -> list[Undelivered]:
-    """Untried addresses come first, so that none waits behind one that is always refused."""
+    """List untried addresses first, so that none waits behind one that is always refused."""
     untried = addresses[mailing.tried :][:MAILS_PER_TURN]
     due = mailing.undelivered.filter(retry_at__lte=timezone.now()).order_by("retry_at")
     new = [Undelivered(mailing=mailing, address=address, attempts=0) for address in untried]

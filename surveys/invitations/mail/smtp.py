@@ -88,7 +88,7 @@ class SmtpBackend(EmailBackend):
 
 
 def _find_own_name(server: smtplib.SMTP) -> str:
-    """RFC 5321 asks for a full domain name, or else for the client's address in brackets."""
+    """Return the site's domain name, or else this machine's address, as RFC 5321 asks."""
     host = punycode(urlsplit(settings.BASE_URL).hostname or "")
     if _DOMAIN_NAME.fullmatch(host) or not server.sock:
         return host
