@@ -10,11 +10,14 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from analytics.stats.lists.regression import fit_list_regression
 from analytics.stats.rates import to_rate
 from analytics.stats.regression.covariates import Categorical, Numeric
-from analytics.stats.regression.fitting import fit_regression
-from analytics.stats.regression.joint import Randomized, fit_joint_regression
+from analytics.stats.regression.models import (
+    Randomized,
+    fit_joint_regression,
+    fit_list_regression,
+    fit_regression,
+)
 from analytics.stats.results import Table
 from analytics.stats.shares.intervals import find_exact_interval
 from analytics.stats.traits.associations import estimate_association

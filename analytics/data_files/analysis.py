@@ -25,17 +25,16 @@ from analytics.data_files.files import read_columns
 from analytics.data_files.model_fits import SQUARED, correct_answers, read_model
 from analytics.data_files.questions import FileQuestion, read_question
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
-from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.shares import compare_row_groups
+from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.evidence import CONFIDENCE
-from analytics.stats.lists.shares import compare_list_groups
 from analytics.stats.results import (
     Association,
     Breakdown,
     Pair,
     Regression,
 )
-from analytics.stats.shares.choices import ChoiceRows, compare_choices, estimate_row_choices
+from analytics.stats.shares.choices import ChoiceRows
+from analytics.stats.traits.associations import estimate_row_association
 from surveys.common.spreadsheets import quote, quote_all
 from surveys.definition.mechanisms import ListDesign, Mechanism
 
@@ -189,8 +188,8 @@ def _gather(
         share=share,
         breakdown=breakdown,
         regression=fit,
-        choices=estimate_row_choices(question.choices, CONFIDENCE) if question.choices else None,
-        choices_by_group=tuple(estimate_row_choices(members, CONFIDENCE) for members in by_group),
+        choices=question.choices.estimate_choices() if question.choices else None,
+        choices_by_group=tuple(members.estimate_choices() for members in by_group),
         compares_arms=arms,
     )
 
@@ -213,15 +212,15 @@ def _split_choices(question: FileQuestion, groups: CategoryColumn | None) -> dic
 
 def _compare(question: FileQuestion, groups: CategoryColumn) -> Breakdown:
     if question.choices and not question.rows:
-        return compare_choices(_split_choices(question, groups))
+        return compare_groups(_split_choices(question, groups))
     if listed := question.listed:
         codes = groups.codes[question.used]
         lists = {label: listed.select(codes == code) for code, label in enumerate(groups.labels)}
-        return compare_list_groups(lists, CONFIDENCE)
+        return compare_groups(lists, CONFIDENCE)
     members = {
         label: question.select(groups.codes == code) for code, label in enumerate(groups.labels)
     }
-    return compare_row_groups(members, CONFIDENCE)
+    return compare_groups(members, CONFIDENCE)
 
 
 def _associate(a: FileQuestion, b: FileQuestion) -> Association:

@@ -10,7 +10,7 @@ from analytics.data_files.cells import Cells, list_values, recode
 from analytics.data_files.counts import Headcount, note_gaps
 from analytics.data_files.numbers import read_number
 from analytics.stats.lists.rows import ListRows, build_list_rows
-from analytics.stats.numerics.binomial import Floats
+from analytics.stats.rates import Floats
 from surveys.common.spreadsheets import TableError, quote
 
 

@@ -11,10 +11,9 @@ from analytics.data_files.cells import Cells
 from analytics.data_files.covariates import CategoryColumn, NumberColumn, read_covariate
 from analytics.data_files.questions import FileQuestion
 from analytics.stats.evidence import CONFIDENCE
-from analytics.stats.lists.regression import fit_list_rows
 from analytics.stats.regression.covariates import Categorical, Covariate, Numeric, Square
-from analytics.stats.regression.fitting import fit_rows
 from analytics.stats.regression.joint import fit_joint_rows
+from analytics.stats.regression.models import regress
 from analytics.stats.results import Correction, Regression
 from analytics.stats.traits.always_no import estimate_always_no
 from surveys.common.spreadsheets import TableError, quote
@@ -48,8 +47,8 @@ class FileModel:
             return fit_joint_rows(answers, self._select(complete), name, rows, CONFIDENCE)
         if question.listed:
             listed = question.listed.select(complete[question.used])
-            return fit_list_rows(listed, self._select(complete), CONFIDENCE)
-        return fit_rows(question.select(complete), self._select(complete), CONFIDENCE)
+            return regress(listed, self._select(complete), CONFIDENCE)
+        return regress(question.select(complete), self._select(complete), CONFIDENCE)
 
     def _select(self, rows: NDArray[np.bool_]) -> list[Covariate]:
         return [

@@ -12,12 +12,10 @@ from analytics.data_files.cells import NO, YES, Cells, fold, list_values
 from analytics.data_files.counts import Headcount, note_gaps, read_chances
 from analytics.data_files.files import DataFile
 from analytics.data_files.lists import ListColumns
-from analytics.stats.designs.shares import estimate_overall_share
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.rows import ListRows
-from analytics.stats.lists.shares import estimate_list_share
 from analytics.stats.results import Share
-from analytics.stats.shares.choices import ChoiceRows
+from analytics.stats.shares.choices import ChoiceRows, build_choice_rows
 from analytics.stats.shares.rows import RandomizedRows, build_rows
 from analytics.stats.shares.two_samples import estimate_two_samples
 from surveys.common.spreadsheets import TableError, quote
@@ -76,7 +74,7 @@ def read_question(
         return _read_choice_question(cells, design, yes, headcount)
     if isinstance(design, ListDesign):
         read = ListColumns(cells, file.columns[design.treated], design.items, yes, headcount)
-        share, cautions = estimate_list_share(read.rows, CONFIDENCE), tuple(read.cautions)
+        share, cautions = read.rows.estimate_overall(), tuple(read.cautions)
         return FileQuestion(
             cells, read.used, share, listed=read.rows, note=read.note, cautions=cautions
         )
@@ -113,9 +111,7 @@ def _join(
         raise _locate(error, design, columns, cells.rows[used]) from None
     # A design that was filled from no rows has no epsilon.
     epsilon = by_row.epsilon if rows.n or by_row is design else None
-    return replace(
-        question, share=estimate_overall_share(rows, CONFIDENCE), rows=rows, epsilon=epsilon
-    )
+    return replace(question, share=rows.estimate_overall(), rows=rows, epsilon=epsilon)
 
 
 def _refuse_several_choices(cells: Cells) -> None:
@@ -133,7 +129,9 @@ def _read_choice_question(
 ) -> FileQuestion:
     codes, labels = read_choices(cells, design.choices)
     used = (codes >= 0) & (headcount.people > 0)
-    choices = ChoiceRows(codes[used], replace(design, choices=labels), *headcount.select(used))
+    choices = build_choice_rows(
+        codes[used], replace(design, choices=labels), *headcount.select(used)
+    )
     if not yes:
         return FileQuestion(cells, used, choices=choices, epsilon=design.epsilon)
     answers, size = merge_choices(cells, codes, labels, yes)

@@ -4,7 +4,6 @@ It reads only the arms' stored results. So the comparison shows nothing that an 
 withholds, and it outlasts the responses.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import combinations
@@ -18,12 +17,12 @@ from analytics.experiments.comparison import ArmDifference, ArmShare, ComparedSh
 from analytics.models import StoredComparison
 from analytics.results.overall import QuestionResult, Results, read_results
 from analytics.stats.comparisons.arms import find_anytime_difference, judge_balance
-from analytics.stats.comparisons.groups import Counted, compare_groups, subtract_groups
-from analytics.stats.comparisons.many import subtract_shares
+from analytics.stats.comparisons.groups import compare_groups, subtract_shares
 from analytics.stats.evidence import adjust_p_values
-from analytics.stats.lists.shares import estimate_list
+from analytics.stats.lists.rows import spread_counts
 from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult
+from analytics.stats.shares.counts import Counted
 from analytics.stats.yes_count import YesCount
 from surveys.definition import mechanisms
 from surveys.definition.outcomes import Outcome, needs_yes
@@ -121,7 +120,7 @@ class _Side:
         if self.counted:
             return self.counted.estimate(confidence).anytime_interval or (0, 1)
         short, long = self.result.counts_by_half or [[], []]
-        return estimate_list(short, long, confidence).anytime_interval or (0, 1)
+        return spread_counts(short, long).estimate(confidence).anytime_interval or (0, 1)
 
 
 def _read_share(letter: str, result: QuestionResult, choice: str) -> ArmShare:
@@ -155,19 +154,15 @@ def _orient(earlier: _Side, later: _Side) -> tuple[_Side, _Side]:
 def _subtract(side: _Side, base: _Side, final: bool) -> ArmDifference:
     a, b = side.share, base.share
     if side.counted and base.counted:
-        found = subtract_groups(side.counted, base.counted)
-        estimate, interval, p_value = found.estimate, found.interval, found.test.p_value
-        error = found.standard_error
+        (found,) = compare_groups({"base": base.counted, "side": side.counted}).differences
     else:
-        estimate, interval, p_value = subtract_shares(
-            a.estimate or 0, a.interval or (), b.estimate or 0, b.interval or ()
-        )
-        error = math.hypot(a.standard_error or 0, b.standard_error or 0)
+        found = subtract_shares(a, b)
     watched = None
     if not final:
         watched = find_anytime_difference(side.find_anytime_interval, base.find_anytime_interval)
+    p_value = found.test.p_value if final else None
     return ArmDifference(
-        a.arm, b.arm, estimate, error, interval, watched, p_value if final else None
+        a.arm, b.arm, found.estimate, found.standard_error, found.interval, watched, p_value
     )
 
 
@@ -184,8 +179,10 @@ def _do_skips_differ(
         variance = max(len(result.choices or result.ranges or ()), 2) * result.noise**2
         if result.n:
             asked = result.asked or results[letter].counted
-            counts[letter] = YesCount(result.n, asked, variance, variance)
-    test = compare_groups(counts, mechanisms.DIRECT).test
+            counts[letter] = Counted(
+                YesCount(result.n, asked, variance, variance), mechanisms.DIRECT
+            )
+    test = compare_groups(counts).test
     return test is not None and test.p_value < IMBALANCE_LEVEL
 
 

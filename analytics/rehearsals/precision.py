@@ -13,7 +13,7 @@ from analytics.rehearsals.scenario import SKIP_RATES, Scenario, choose_yes
 from analytics.results.scores import list_scores
 from analytics.stats.comparisons.against_the_rest import compare_with_rest, find_noise_of_gap
 from analytics.stats.evidence import FALSE_DISCOVERY_RATE, counts_as_evidence
-from analytics.stats.numerics.binomial import chance_of_at_most
+from analytics.stats.likelihood import chance_of_at_most
 from analytics.stats.planning import find_error
 from analytics.stats.rates import Interval, clip, find_critical_value, mirror, to_rate
 from analytics.stats.shares.intervals import find_exact_interval

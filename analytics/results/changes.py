@@ -6,16 +6,16 @@ because who may see an earlier wave, and which questions count as the same, can 
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 
 from analytics.results.groups import GroupResult, GroupResults, read_stored_groups
 from analytics.results.overall import Results, read_results
 from analytics.results.scores import Change, ScoreResult, TrendPoint, list_scores
-from analytics.stats.comparisons.many import adjust_in_parts, subtract_shares
-from analytics.stats.evidence import counts_as_evidence
-from analytics.stats.results import Estimate
+from analytics.stats.comparisons.groups import subtract_shares
+from analytics.stats.evidence import adjust_in_parts, counts_as_evidence
+from analytics.stats.results import Estimate, IntervalEstimate
 from surveys.accounts.access import list_surveys
 from surveys.authoring.waves import find_same_questions, list_waves, pair_questions
 from surveys.definition.questions import Question
@@ -30,11 +30,6 @@ _GroupKey = tuple[str, frozenset[str], bool]
 _FigureKey = tuple[_GroupKey, str]
 Key = TypeVar("Key", bound=Hashable)
 _FEWEST_WAVES_IN_TREND = 3
-
-
-class _Figure(NamedTuple):
-    estimate: float
-    interval: Sequence[float]
 
 
 def list_earlier_waves(survey: Survey, user: User) -> list[Survey]:
@@ -94,7 +89,7 @@ def add_group_changes(
     ]
     of_scores: dict[_FigureKey, Change] = {}
     of_questions: dict[_FigureKey, Change] = {}
-    scores_now: dict[_FigureKey, _Figure] = {}
+    scores_now: dict[_FigureKey, IntervalEstimate] = {}
     for kind in {question.kind for question in survey.get_questions().outcomes}:
         scores = _list_figures(
             ((name, s.name), s) for name, group in whole for s in group.scores if s.kind == kind
@@ -156,7 +151,7 @@ def _match_scores(survey: Survey, wave: Survey, alike: set[str]) -> dict[str, st
 
 def _read_earlier_groups(
     survey: Survey, wave: Survey, alike: set[str], with_questions: bool
-) -> tuple[dict[_FigureKey, _Figure], dict[_FigureKey, _Figure]]:
+) -> tuple[dict[_FigureKey, IntervalEstimate], dict[_FigureKey, IntervalEstimate]]:
     """The scores and the questions that can be compared, under this survey's names for them."""
     groups = [
         (_name_group(by, group), group)
@@ -165,9 +160,9 @@ def _read_earlier_groups(
         if by in alike and not group["incomplete"]
     ]
 
-    def pick(part: str, names: Mapping[str, str]) -> dict[_FigureKey, _Figure]:
+    def pick(part: str, names: Mapping[str, str]) -> dict[_FigureKey, IntervalEstimate]:
         return {
-            (group_name, own): _Figure(figures["estimate"], figures["interval"])
+            (group_name, own): IntervalEstimate(figures["estimate"], figures["interval"])
             for group_name, group in groups
             for own, theirs in names.items()
             if (figures := group.get(part, {}).get(theirs, {})).get("interval")
@@ -191,7 +186,7 @@ def _name_group(by: str, group: Mapping[str, Any]) -> _GroupKey:
     return by, frozenset(group["choices"]), group["other"]
 
 
-def _list_shares(results: Results, keys: set[str]) -> dict[ShareKey, _Figure]:
+def _list_shares(results: Results, keys: set[str]) -> dict[ShareKey, IntervalEstimate]:
     def list_all() -> Iterator[tuple[ShareKey, Estimate]]:
         for result in (each for each in results.questions if each.key in keys):
             if result.interval:
@@ -202,27 +197,29 @@ def _list_shares(results: Results, keys: set[str]) -> dict[ShareKey, _Figure]:
     return _list_figures(list_all())
 
 
-def _list_figures(shares: Iterable[tuple[Key, Estimate | ScoreResult]]) -> dict[Key, _Figure]:
+def _list_figures(
+    shares: Iterable[tuple[Key, Estimate | ScoreResult]],
+) -> dict[Key, IntervalEstimate]:
     return {
-        key: _Figure(share.estimate, share.interval)
+        key: IntervalEstimate(share.estimate, share.interval)
         for key, share in shares
         if share.estimate is not None and share.interval
     }
 
 
 def _compare(
-    *parts: tuple[Mapping[Key, _Figure], Mapping[Key, _Figure]],
+    *parts: tuple[Mapping[Key, IntervalEstimate], Mapping[Key, IntervalEstimate]],
 ) -> list[dict[Key, Change]]:
     """One family of tests. Each part has its figures now, and before."""
     tested = [
-        {key: subtract_shares(*now[key], *before[key]) for key in now if key in before}
+        {key: subtract_shares(now[key], before[key]) for key in now if key in before}
         for now, before in parts
     ]
-    adjusted = adjust_in_parts([[p_value for *_, p_value in part.values()] for part in tested])
+    adjusted = adjust_in_parts([[each.test.p_value for each in part.values()] for part in tested])
     return [
         {
-            key: Change(difference, list(interval), counts_as_evidence(p_value))
-            for (key, (difference, interval, _)), p_value in zip(part.items(), own, strict=True)
+            key: Change(found.estimate, list(found.interval), counts_as_evidence(p_value))
+            for (key, found), p_value in zip(part.items(), own, strict=True)
         }
         for part, own in zip(tested, adjusted, strict=True)
     ]
@@ -232,7 +229,7 @@ def _add_history(
     score: ScoreResult,
     key: Key,
     changes: Mapping[Key, Change],
-    waves: Mapping[int, Mapping[Key, _Figure]],
+    waves: Mapping[int, Mapping[Key, IntervalEstimate]],
 ) -> ScoreResult:
     trend = [
         TrendPoint(wave, figure.estimate, list(figure.interval))

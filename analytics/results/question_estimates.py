@@ -11,18 +11,18 @@ from analytics.disclosure.totals import Cell
 from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.lists.rows import ListRows, spread_counts
-from analytics.stats.lists.shares import estimate_list_share, estimate_without_test
 from analytics.stats.rates import clip
 from analytics.stats.results import ChoiceResult, Estimate
-from analytics.stats.shares.counts import estimate_count, estimate_share, find_choice_misfit
-from analytics.stats.shares.distributions import (
+from analytics.stats.shares.choices import (
     estimate_number_mean,
     estimate_scale_mean,
+    find_choice_misfit,
     find_median,
     fit_distribution,
 )
+from analytics.stats.shares.counts import Counted, estimate_share
+from analytics.stats.shares.disobedience import ASSUMED, allow_for_random_answers
 from analytics.stats.shares.noisy_totals import estimate_noisy_mean, round_counts
-from analytics.stats.shares.random_answers import ASSUMED, allow_for_random_answers
 from analytics.stats.yes_count import YesCount
 from surveys.definition.answer_types import ItemCount, Scale, TickAll, WholeNumber
 from surveys.definition.mechanisms import DIRECT, Design
@@ -48,14 +48,14 @@ def estimate_question(
     if not n:
         return figures
     if isinstance(question.answer_type, ItemCount):
-        estimate = estimate_list_share if tested else estimate_without_test
+        estimate = ListRows.estimate_overall if tested else ListRows.estimate
         return figures | asdict(estimate(read_list_counts(question, cell.counts)))
     if isinstance(question.answer_type, WholeNumber):
         return figures | _estimate_number(question.answer_type, cell, n, people)
     if not needs_yes(question):
         outcome = Outcome.choose(question)
         count = cell.count_yes(outcome, people) or YesCount(0, 0)
-        figures |= vars(estimate_count(count, outcome.design))
+        figures |= vars(Counted(count, outcome.design).estimate())
         if tested and not outcome.design.forces_answers:
             figures |= check_method(outcome.design, cell, figures["warnings"])
     if len(cell.counts) > 1:
@@ -110,7 +110,7 @@ def _estimate_choice(label: str, count: YesCount | None, design: Design) -> Figu
     """The fields of a `ChoiceResult`."""
     if count is None:
         return {"label": label}
-    return vars(ChoiceResult.from_share(label, estimate_count(count, design)))
+    return vars(ChoiceResult.from_share(label, Counted(count, design).estimate()))
 
 
 def _estimate_number(numbers: WholeNumber, cell: Cell, n: int, people: float) -> Figures:
@@ -151,7 +151,9 @@ def check_method(design: Design, cell: Cell, warnings: tuple[str, ...]) -> dict[
     if cell.second_half:
         second_yes, second_n = cell.second_half
         halves = {"0": (yes - second_yes, n - second_n), "1": (second_yes, second_n)}
-        if fit := compare_groups(halves, design).test:
+        if fit := compare_groups(
+            {k: Counted(YesCount(*c), design) for k, c in halves.items()}
+        ).test:
             disagree = ["halves_disagree"] * counts_as_evidence(fit.p_value)
             alone = {"statistic": fit.statistic, "degrees_of_freedom": 1, "p_value": fit.p_value}
             figures |= {"fit": alone, "warnings": [*warnings, *disagree]}

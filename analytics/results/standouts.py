@@ -10,11 +10,9 @@ from analytics.results.groups import Standout
 from analytics.results.question_estimates import read_list_counts
 from analytics.results.score_estimates import Score
 from analytics.stats.comparisons.against_the_rest import compare_scores, compare_with_rest
-from analytics.stats.comparisons.many import adjust_in_parts
-from analytics.stats.evidence import counts_as_evidence
+from analytics.stats.evidence import adjust_in_parts, counts_as_evidence
 from analytics.stats.lists.rows import ListRows
-from analytics.stats.lists.shares import MeanGap, estimate_without_test, judge_equal_gaps
-from analytics.stats.shares.counts import estimate_count
+from analytics.stats.shares.counts import Counted
 from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.outcomes import Outcome, needs_yes
@@ -42,7 +40,7 @@ class _OnQuestion:
         return compare_with_rest(self.own, rest)
 
     def estimate(self) -> list[Figure]:
-        shares = (estimate_count(count, self.subject.design) for count in (self.own, self.rest))
+        shares = (Counted(count, self.subject.design).estimate() for count in (self.own, self.rest))
         return [(share.estimate, share.interval) for share in shares]
 
     def name(self) -> dict[str, Any]:
@@ -87,11 +85,11 @@ class _OnList:
 
     def test(self, without: Sequence[Self] = ()) -> float:
         left = self.rest.people - sum(other.own.people for other in without)
-        own, rest = map(MeanGap.measure, (self.own, replace(self.rest, people=left)))
-        return judge_equal_gaps([own, rest]).p_value if own and rest else 1.0
+        rest = replace(self.rest, people=left)
+        return ListRows.judge_equality([self.own, rest]).p_value if rest.answered else 1.0
 
     def estimate(self) -> list[Figure]:
-        shares = map(estimate_without_test, (self.own, self.rest))
+        shares = map(ListRows.estimate, (self.own, self.rest))
         return [(share.estimate, share.interval) for share in shares]
 
     def name(self) -> dict[str, Any]:
@@ -201,7 +199,7 @@ def _compare_on_list(
     everyone = sum(rows.people for _, rows in answered)
     for group, own in answered:
         rest = replace(own, people=everyone - own.people)
-        if not group.other and MeanGap.measure(own) and MeanGap.measure(rest):
+        if not group.other and own.answered and rest.answered:
             yield _OnList(by, group.label, question, own, rest)
 
 

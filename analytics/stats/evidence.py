@@ -23,3 +23,12 @@ def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...
     for rank, (p_value, place) in reversed(list(enumerate(ranked, start=1))):
         adjusted[place] = lowest = min(lowest, p_value * (len(ranked) / rank))
     return tuple(adjusted)
+
+
+def adjust_in_parts(parts: Sequence[Sequence[float]]) -> list[list[float]]:
+    """Adjust one family of tests, whose parts share its false discovery rate equally.
+
+    That way a few scores are not buried by hundreds of single questions, and add no false findings.
+    """
+    shares = sum(map(bool, parts))
+    return [[min(1, shares * (p or 0)) for p in adjust_p_values(part)] for part in parts]

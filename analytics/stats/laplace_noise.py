@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from analytics.stats.numerics.search import find_edge
 from analytics.stats.rates import (
     Interval,
     check_confidence,
     clip,
     clip_rate,
     find_critical_value,
+    find_edge,
     to_rate,
     to_share,
     to_share_interval,

@@ -1,31 +1,92 @@
-"""The likelihood of one share, when each report has the chance `base + gain × share`."""
+"""The likelihood of one share, and the tests and intervals that come from likelihood ratios."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc, chdtrc, xlog1py, xlogy
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.numerics.search import find_edge
-from analytics.stats.rates import Interval, find_critical_value
+from analytics.stats.rates import Floats, Interval, find_critical_value, find_edge
 from analytics.stats.results import FamilyTest
-from analytics.stats.shares.intervals import NEGLIGIBLE_LOG_LIKELIHOOD, NODE_WEIGHTS, NODES
-from analytics.stats.shares.rows import RandomizedRows
-from analytics.stats.significance import judge_gain
+from surveys.definition.mechanisms import Design
 
-_IMPOSSIBLE = 1e-100  # In place of a chance of 0, which has no logarithm.
-EDGE_STEPS = 34
+Numbers = float | NDArray[Any]
+# A log-likelihood with a single peak, as a function of one share.
+Curve = Callable[[float], float]
+
+# If a cell expects fewer reports than this, the chi-squared distribution is only a rough guide.
+FEW_REPORTS = 5
+# Below this p-value, a warning says that the reports do not fit their design or model.
+MISFIT_LEVEL = 0.01
+_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(64)
+# A likelihood that is this far below its peak, in logarithms, adds nothing to an integral.
+_NEGLIGIBLE = 36.0
+_IMPOSSIBLE = 1e-100  # This stands in for a chance of 0, which has no logarithm.
+
+
+def log_likelihood(yes: Numbers, n: Numbers, rate: Numbers) -> Floats:
+    """Compute the binomial log-likelihood without its coefficient, which cancels in any ratio."""
+    return np.asarray(xlogy(yes, rate) + xlog1py(n - yes, -rate))
+
+
+def chance_of_at_most(yes: Numbers, n: float, rate: Numbers) -> Floats:
+    """Compute the binomial distribution function. Weighted counts need not be whole."""
+    return np.where(np.less(yes, n), betainc(np.maximum(n - yes, 1e-9), yes + 1, 1 - rate), 1.0)
+
+
+def judge_gain(gain: float, degrees_of_freedom: int) -> FamilyTest:
+    """Test a model against a special case of it, from the log-likelihood that it gains (Wilks)."""
+    statistic = max(0.0, 2 * float(gain))
+    p_value = float(chdtrc(degrees_of_freedom, statistic))
+    return FamilyTest(statistic, int(degrees_of_freedom), p_value)
+
+
+def find_shares_above(curve: Curve, estimate: float, level: float, steps: int = 34) -> Interval:
+    """Find the shares on both sides of the `estimate` at which the curve falls to `level`."""
+    low, high = (find_edge(lambda x: curve(x) >= level, estimate, end, steps) for end in (0, 1))
+    return low, high
+
+
+def find_likelihood_interval(curve: Curve, estimate: float, confidence: float) -> Interval:
+    """Find the shares that the likelihood-ratio test accepts."""
+    drop = find_critical_value(confidence) ** 2 / 2
+    return find_shares_above(curve, estimate, curve(estimate) - drop)
+
+
+def find_confidence_sequence(curve: Curve, estimate: float, confidence: float) -> Interval:
+    """Find an interval that holds however often it is looked at, by Robbins' method of mixtures.
+
+    It has every share whose likelihood exceeds 1 − `confidence` times the mean over all shares.
+    That mean is integrated relative to the peak. Its closed form, a difference of incomplete beta
+    functions, underflows for a count that is far outside the design's range.
+    """
+    peak = curve(estimate)
+    start, end = find_shares_above(curve, estimate, peak - _NEGLIGIBLE)
+    half = (end - start) / 2
+    heights = np.array([curve(share) for share in (start + half * (_NODES + 1)).tolist()])
+    area = half * _NODE_WEIGHTS @ np.exp(heights - peak)
+    return find_shares_above(curve, estimate, peak + math.log((1 - confidence) * area))
 
 
 @dataclass(frozen=True)
 class ShareLikelihood:
-    """Each report counts `mass` times. The logarithm is concave, so it has a single peak."""
+    """Each report has the chance `base + gain × share`, and counts `mass` times.
+
+    The logarithm of this likelihood is concave, so it has a single peak.
+    """
 
     base: Floats
     gain: Floats
     mass: Floats
+
+    @classmethod
+    def from_count(cls, yes: float, n: float, design: Design) -> "ShareLikelihood":
+        forced, truthful = design.forced_yes, design.truthful
+        return cls(*np.array([(forced, 1 - forced), (truthful, -truthful), (yes, n - yes)]))
 
     def evaluate(self, share: float) -> float:
         return float(self.mass @ np.log(self._find_chances(share)))
@@ -38,7 +99,7 @@ class ShareLikelihood:
 
     @cached_property
     def estimate(self) -> float:
-        """The likeliest share from 0 to 1, by Newton's steps within a shrinking bracket."""
+        """The likeliest share from 0 to 1, found by Newton's steps within a shrinking bracket."""
         if self.mass @ self.find_scores(0) <= 0:
             return 0.0
         if self.mass @ self.find_scores(1) >= 0:
@@ -58,63 +119,11 @@ class ShareLikelihood:
         return self.evaluate(self.estimate)
 
     def find_interval(self, confidence: float) -> Interval:
-        """The shares that the likelihood-ratio test accepts."""
-        return self._find_shares_above(-(find_critical_value(confidence) ** 2) / 2)
-
-    def find_anytime_interval(self, confidence: float) -> Interval:
-        """The confidence sequence of `shares/intervals.py`, for any mix of designs."""
-        start, end = self._find_shares_above(NEGLIGIBLE_LOG_LIKELIHOOD)
-        half = (end - start) / 2
-        heights = np.array([self.evaluate(start + half * (node + 1)) for node in NODES])
-        area = half * NODE_WEIGHTS @ np.exp(heights - self.peak)
-        return self._find_shares_above(math.log((1 - confidence) * area))
-
-    def _find_shares_above(self, level: float) -> Interval:
-        def holds(share: float) -> bool:
-            return self.evaluate(share) - self.peak >= level
-
-        low, high = (find_edge(holds, self.estimate, end, EDGE_STEPS) for end in (0.0, 1.0))
-        return low, high
+        return find_likelihood_interval(self.evaluate, self.estimate, confidence)
 
 
-def find_chances_of_reports(rows: RandomizedRows) -> tuple[Floats, Floats]:
-    """The `base` and `gain` of the report that each row sent."""
-    return (
-        np.where(rows.reports, rows.forced_yes, 1 - rows.forced_yes),
-        np.where(rows.reports, rows.truthful, -rows.truthful),
-    )
-
-
-def build_likelihood(rows: RandomizedRows) -> ShareLikelihood:
-    """Weights are scaled down until the likelihood is no sharper than its variance allows."""
-    base, gain = find_chances_of_reports(rows)
-    # A complex number lets NumPy find the distinct pairs with one quick sort.
-    distinct, codes = np.unique(base + 1j * gain, return_inverse=True)
-    mass = np.asarray(np.bincount(codes, rows.mass), dtype=float)
-    likelihood = ShareLikelihood(distinct.real.copy(), distinct.imag.copy(), mass)
-    if rows.weights is None:
-        return likelihood
-    effect = find_design_effect(likelihood.find_scores(likelihood.estimate)[codes, None], rows)
-    return ShareLikelihood(likelihood.base, likelihood.gain, mass / effect)
-
-
-def find_design_effect(scores: Floats, rows: RandomizedRows) -> float:
-    """Find the most by which the weights multiply the variance of any figure.
-
-    `scores` has a column for each parameter. This is Rao and Scott's ratio of the sandwich variance
-    to the model's. That ratio alone would trust a rare answer that happened to get small weights,
-    so the result is never below Kish's design effect.
-    """
-    if rows.weights is None:
-        return 1.0
-    information = (scores.T * rows.mass) @ scores
-    spread = (scores.T * (rows.mass * rows.scaled_weights)) @ scores
-    ratios = np.linalg.eigvals(np.linalg.pinv(information, 1e-10, hermitian=True) @ spread)
-    return max(float(ratios.real.max()), rows.kish_effect)
-
-
-def judge_equality(likelihoods: Sequence[ShareLikelihood]) -> FamilyTest:
-    """Test whether independent samples have one share."""
+def judge_likelihoods(likelihoods: Sequence[ShareLikelihood]) -> FamilyTest:
+    """Test whether independent samples have one share. Their designs may differ."""
     together = ShareLikelihood(
         np.concatenate([each.base for each in likelihoods]),
         np.concatenate([each.gain for each in likelihoods]),

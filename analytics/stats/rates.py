@@ -1,9 +1,17 @@
-"""The rate of yes reports, and the true share of which it is a linear rescaling."""
+"""Convert between the rate of yes reports and the true share, which is a linear rescaling of it.
 
+This module also has the small numerical helpers that web processes share, so it needs no SciPy.
+"""
+
+from collections.abc import Callable
 from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
 
 from surveys.definition.mechanisms import Design
 
+Floats = NDArray[np.float64]
 Interval = tuple[float, float]
 
 
@@ -21,7 +29,7 @@ def to_share(rate: float, design: Design) -> float:
 
 
 def to_share_interval(rates: Interval, design: Design) -> Interval:
-    # Rounding turns an end of the range into exactly 0 or 1.
+    # Rounding turns an end of the design's range of rates into a share of exactly 0 or 1.
     return clip(round(to_share(rates[0], design), 14)), clip(round(to_share(rates[1], design), 14))
 
 
@@ -30,7 +38,7 @@ def clip_rate(rate: float, design: Design) -> float:
 
 
 def mirror(design: Design) -> Design:
-    """The same design, with yes and no swapped."""
+    """Swap a design's yes and no."""
     return Design(design.forced_no, design.forced_yes)
 
 
@@ -45,11 +53,30 @@ def check_confidence(confidence: float) -> None:
 
 
 def add_caution(confidence: float) -> float:
-    """The level to ask for where the usual one is known to miss too often."""
+    """Raise a level of confidence, for cases in which the usual intervals miss too often."""
     return 1 - (1 - confidence) / 4
 
 
 def find_critical_value(confidence: float) -> float:
-    """How many standard errors a two-sided normal interval reaches: 1.96 for 95%."""
+    """Find how many standard errors a two-sided normal interval reaches: 1.96 for 95%."""
     check_confidence(confidence)
     return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def find_edge(
+    holds: Callable[[float], bool], inside: float, outside: float, steps: int = 52
+) -> float:
+    """Find by bisection the last point from `inside` towards `outside` at which a condition holds.
+
+    Once the condition is false, it must stay false. SciPy has root finders, but importing
+    `scipy.optimize` would slow down every run of `twocoin analyze`.
+    """
+    if holds(outside):
+        return float(outside)
+    for _ in range(steps):
+        middle = (inside + outside) / 2
+        if holds(middle):
+            inside = middle
+        else:
+            outside = middle
+    return float(inside)

@@ -7,8 +7,9 @@ import pytest
 
 from analytics.experiments.planner import forecast_experiment
 from analytics.stats.comparisons.arms import find_anytime_difference, judge_balance
-from analytics.stats.comparisons.groups import Counted, subtract_groups
+from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.rates import to_rate
+from analytics.stats.shares.counts import Counted
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import DIE, DIRECT, THREE_COIN, TWO_COIN
 
@@ -25,7 +26,7 @@ def watch(*counts):
 
 @cache
 def subtract(arm, reference):
-    return subtract_groups(count(*arm), count(*reference))
+    return compare_groups({"reference": count(*reference), "arm": count(*arm)}).differences[0]
 
 
 def simulate(designs, shares, sizes, times):

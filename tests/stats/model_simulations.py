@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from analytics.stats.regression.covariates import Categorical, Numeric, Square
-from analytics.stats.regression.joint import Randomized, fit_joint_regression
+from analytics.stats.regression.models import Randomized, fit_joint_regression
 from analytics.stats.traits.always_no import correct_shares, judge_spare_noes
 from analytics.stats.traits.patterns import count_patterns
 from surveys.definition.mechanisms import TWO_COIN

@@ -8,8 +8,6 @@ from analytics.disclosure.counting import count_totals
 from analytics.results.question_estimates import estimate_question
 from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.against_the_rest import compare_with_rest
-from analytics.stats.comparisons.groups import compare_groups
-from analytics.stats.comparisons.weights import estimate_weighted_share
 from analytics.stats.rates import to_rate
 from analytics.stats.yes_count import YesCount
 from docs.examples.outputs import count, seed_gaussian_noise
@@ -17,6 +15,7 @@ from surveys.definition.answer_types import SKIP
 from surveys.definition.outcomes import Outcome
 from surveys.definition.policies import TotalsOnly
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, Question
+from tests.stats.checks import compare_counts, weigh_counts
 
 SIZES = (5, 10, 30, 100)
 # The first table has the sizes under test, and the second the design's department of 48.
@@ -64,10 +63,10 @@ def measure_misses(share, kind):
                 if interval := estimate_question(question, cell, people).get("interval"):
                     found[size].append(misses(interval, share))
             counts = {group.label: group.count_yes(Outcome(question)) for group in groups}
-            breakdown = compare_groups({key: counts[key] for key in "BCD"}, question.design)
+            breakdown = compare_counts({key: counts[key] for key in "BCD"}, question.design)
             found["Difference"].append(misses(breakdown.differences[0].interval, 0))
             found["Test"].append(breakdown.test.p_value < 0.05)
-            weighted = estimate_weighted_share(counts, population, question.design)
+            weighted = weigh_counts(counts, population, question.design)
             found["Weighted"].append(misses(weighted.interval, share))
     return {name: float(np.mean(each)) for name, each in found.items()}
 

@@ -8,8 +8,10 @@ from analytics.disclosure.counting import count_totals
 from analytics.results.score_estimates import prepare_scores
 from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.against_the_rest import compare_scores
-from analytics.stats.comparisons.many import adjust_in_parts, subtract_shares
+from analytics.stats.comparisons.groups import subtract_shares
+from analytics.stats.evidence import adjust_in_parts
 from analytics.stats.rates import to_rate
+from analytics.stats.results import IntervalEstimate
 from analytics.stats.shares.scores import ScoreCounts, measure_spreads
 from analytics.stats.yes_count import YesCount
 from docs.examples.outputs import count, seed_gaussian_noise
@@ -75,10 +77,13 @@ def measure_misses(setting, case, groups=1500):
 def measure_changes(setting, case, groups=1000):
     """Where nothing changed: how often an interval misses 0, and one of 20 changes is clear."""
     now, before = (estimate_groups(setting, case, groups, seed) for seed in (1, 2))
-    changes = [subtract_shares(*a, *b) for a, b in zip(now, before, strict=False)]
-    p_values = [p_value for *_, p_value in changes]
+    changes = [
+        subtract_shares(*(IntervalEstimate(*each) for each in pair))
+        for pair in zip(now, before, strict=False)
+    ]
+    p_values = [change.test.p_value for change in changes]
     families = [adjust_in_parts([p_values[n : n + 20]])[0] for n in range(0, len(changes), 20)]
-    missed = np.mean([misses(interval, 0) for _, interval, _ in changes])
+    missed = np.mean([misses(change.interval, 0) for change in changes])
     return missed, np.mean([min(family) < 0.05 for family in families])
 
 

@@ -11,17 +11,16 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit
 
-from analytics.stats.comparisons.groups import Counted, compare_groups
+from analytics.stats.comparisons.groups import compare_waves
 from analytics.stats.comparisons.pooling import pool_shares
-from analytics.stats.comparisons.waves import compare_waves
-from analytics.stats.comparisons.weights import estimate_weighted_share
 from analytics.stats.evidence import adjust_p_values
 from analytics.stats.laplace_noise import estimate_noisy_share
 from analytics.stats.rates import to_rate
 from analytics.stats.regression.covariates import Categorical, Numeric
-from analytics.stats.regression.fitting import fit_regression
+from analytics.stats.regression.models import fit_regression
 from analytics.stats.results import Table
-from analytics.stats.shares.distributions import estimate_scale_mean
+from analytics.stats.shares.choices import estimate_scale_mean
+from analytics.stats.shares.counts import Counted
 from analytics.stats.shares.intervals import find_exact_interval
 from analytics.stats.thresholdout import (
     check_finding,
@@ -30,9 +29,10 @@ from analytics.stats.thresholdout import (
     frame_share,
 )
 from analytics.stats.traits.associations import estimate_association
-from analytics.stats.traits.tables import build_mixing
+from analytics.stats.traits.patterns import mix_patterns
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import THREE_COIN, TWO_COIN
+from tests.stats.checks import compare_counts, weigh_counts
 
 SHARES = (0.02, 0.1, 0.5)
 DEPARTMENTS = (105, 60, 54, 36, 21, 15, 9)
@@ -45,7 +45,7 @@ def draw_counts(random, share, n, design):
 def draw_table(random, share, correlation, n, design):
     both = share**2 + correlation * share * (1 - share)
     table = [1 - 2 * share + both, share - both, share - both, both]
-    return Table(*random.multinomial(n, build_mixing(design) @ table).tolist()), both
+    return Table(*random.multinomial(n, mix_patterns([design] * 2) @ table).tolist()), both
 
 
 def draw_discrete_laplace(random, scale):
@@ -79,22 +79,22 @@ def simulate_choices(random, share, n, design):
 
 def simulate_groups(random, share, n, design):
     equal = {str(part): draw_counts(random, share, n * part // 10, design) for part in (4, 3, 2, 1)}
-    breakdown = compare_groups(equal, design)
+    breakdown = compare_counts(equal, design)
     unequal = {"4": equal["4"], "higher": draw_counts(random, share + 0.1, n // 5, design)}
     return {
         "Test across four groups": rejects(breakdown.test),
         "Test of one difference": rejects(breakdown.differences[0].test),
         "Difference of 0": misses(breakdown.differences[0].interval, 0),
         "Difference of 10 points": misses(
-            compare_groups(unequal, design).differences[0].interval, 0.1
+            compare_counts(unequal, design).differences[0].interval, 0.1
         ),
     }
 
 
 def simulate_waves(random, share, n, design):
-    first = Counted(YesCount(*draw_counts(random, share, n, design)), design, "first")
-    second = Counted(YesCount(*draw_counts(random, share / 2, n, THREE_COIN)), THREE_COIN, "second")
-    change = compare_waves([first, second]).changes[0]
+    first = Counted(YesCount(*draw_counts(random, share, n, design)), design)
+    second = Counted(YesCount(*draw_counts(random, share / 2, n, THREE_COIN)), THREE_COIN)
+    change = compare_waves({"first": first, "second": second}).changes[0]
     return {"Change between waves": misses(change.interval, -share / 2)}
 
 
@@ -137,7 +137,7 @@ def simulate_weights(random, share, n, design):
         label: draw_counts(random, share * factor, n * part // 10, design)
         for label, factor, part in zip(population, (1.5, 1, 0.5), (1, 3, 6), strict=True)
     }
-    weighted = estimate_weighted_share(counts, population, design)
+    weighted = weigh_counts(counts, population, design)
     return {"Weighted share": misses(weighted.interval, share)}
 
 
@@ -180,7 +180,7 @@ def simulate_false_discoveries(random, share, n, design):
         str(i): draw_counts(random, share + g, n // 2, design) for i, g in enumerate([0, *gaps])
     }
     p_values = [
-        difference.test.p_value for difference in compare_groups(counts, design).differences
+        difference.test.p_value for difference in compare_counts(counts, design).differences
     ]
     found = [gap for gap, p in zip(gaps, adjust_p_values(p_values), strict=True) if p < 0.05]
     return {"False discovery rate": found.count(0) / max(1, len(found))}

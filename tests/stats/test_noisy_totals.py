@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from analytics.results.question_estimates import estimate_question
 from analytics.stats.comparisons.against_the_rest import compare_with_rest
-from analytics.stats.shares.counts import estimate_count
+from analytics.stats.shares.counts import Counted
 from analytics.stats.shares.noisy_totals import find_noisy_interval, round_counts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
@@ -30,7 +30,7 @@ def test_the_interval_is_what_a_search_over_all_shares_finds(count, design):
 
 @given(counts)
 def test_shown_counts_are_whole_and_possible_and_an_n_below_1_gives_no_estimate(count):
-    share = estimate_count(count, DIRECT)
+    share = Counted(count, DIRECT).estimate()
     assert (type(share.yes), type(share.n)) == (int, int)
     assert 0 <= share.yes <= share.n <= count.people
     assert (share.estimate is None) == (count.n < 1)

@@ -52,9 +52,9 @@ def test_impossible_plans_are_refused(plan, arguments, message):
 @pytest.mark.parametrize(
     ("modules", "heavy"),
     [
-        (["planning", "messages", "comparisons.many"], {"scipy"}),
+        (["planning", "messages", "comparisons.groups"], {"scipy"}),
         (
-            ["comparisons.groups", "traits.associations", "regression.logistic"],
+            ["shares.choices", "traits.associations", "regression.models"],
             {"scipy.stats", "scipy.optimize"},
         ),
     ],

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from analytics.stats.rates import to_rate
 from analytics.stats.regression.covariates import Categorical, Numeric
-from analytics.stats.regression.fitting import fit_regression
+from analytics.stats.regression.models import fit_regression
 from surveys.definition.mechanisms import DIE, TWO_COIN
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from analytics.stats.comparisons.many import adjust_in_parts
+from analytics.stats.evidence import adjust_in_parts
 from tests.stats.score_surveys import (
     CASES,
     SETTINGS,

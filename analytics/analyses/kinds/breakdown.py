@@ -1,8 +1,7 @@
 """The share in each group of one or two background questions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -17,9 +16,11 @@ from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.summaries.parts import Column, Guess, Summary, SummaryTable
 from analytics.presentation.summaries.shares import summarize_breakdown
 from analytics.presentation.wording import ESTIMATED_SHARE, POINTS
+from analytics.stats.comparisons.groups import compare_groups
 from analytics.stats.messages import name_group
 from analytics.stats.rates import clip
 from analytics.stats.results import Breakdown, ListGroup
+from analytics.stats.sample import ReportSample
 from surveys.common.spreadsheets import quote_all
 from surveys.definition.analyses.spec import BREAKDOWN
 from surveys.definition.questions import Question
@@ -89,15 +90,14 @@ class BreakdownSpec(AnalysisSpec):
         return f"{self.name_subject(questions)} by {self.name_by(questions)}"
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.comparisons.groups import compare_groups
         from analytics.stats.comparisons.pooling import pool_counts
-        from analytics.stats.lists.shares import compare_list_groups
+        from analytics.stats.shares.counts import Counted
 
         if work.outcome.question.is_list:
             lists, not_shown = work.read_list_groups()
-            return self._compare(work, lists, compare_list_groups) | {"not_shown": not_shown}
+            return self._compare(work, lists) | {"not_shown": not_shown}
         table = work.count_groups()
-        result = self._compare(work, table.groups, partial(compare_groups, design=work.design))
+        result = self._compare(work, {k: Counted(c, work.design) for k, c in table.groups.items()})
         # People who are in no group are pooled as one more group, as in the results by group.
         pool = [*table.groups.values(), *filter(None, [table.other])]
         private = work.outcome.question.private
@@ -106,19 +106,14 @@ class BreakdownSpec(AnalysisSpec):
             group["pooled_estimate"] = guess
         return result | {"not_shown": table.not_shown}
 
-    def _compare(
-        self,
-        work: Computation,
-        counts: Mapping[tuple[str, ...], object],
-        method: Callable[..., Breakdown],
-    ) -> Stored:
-        """Name the groups that `method` compares, and enter its tests."""
+    def _compare(self, work: Computation, counts: Mapping[tuple[str, ...], ReportSample]) -> Stored:
+        """Name the groups and compare them, and enter the tests."""
         # The groups are numbered, because two groups' joined labels could be alike.
         groups = {str(n): dict(zip(self.by, key, strict=True)) for n, key in enumerate(counts)}
         wanted = self.reference.items()
         reference = next((n for n, choices in groups.items() if wanted <= choices.items()), None)
         result = asdict(
-            method(dict(zip(groups, counts.values(), strict=True)), reference=reference)
+            compare_groups(dict(zip(groups, counts.values(), strict=True)), reference=reference)
         )
         for part in (*result["groups"], *result["differences"]):
             choices = groups[part["label"]]

@@ -182,17 +182,19 @@ class RegressionSpec(AnalysisSpec):
         return result | {"not_shown": answers.not_shown}
 
     def _fit(self, work: Computation, answers: Answers) -> Regression:
-        from analytics.stats.lists.regression import fit_list_regression
-        from analytics.stats.lists.rows import split_codes
-        from analytics.stats.regression.fitting import fit_regression
-        from analytics.stats.regression.joint import Randomized, fit_joint_regression
+        from analytics.stats.lists.rows import ListRows
+        from analytics.stats.regression.models import (
+            Randomized,
+            fit_joint_regression,
+            fit_regression,
+            regress,
+        )
 
         *_, last = predictors = self.list_predictors(work.survey.get_questions())
         plain = [predictor for predictor in predictors if not predictor.private]
         covariates = [each.read(answers, self.reference.get(each.name)) for each in plain]
         if items := len(work.outcome.question.items):
-            counts, treated = split_codes(answers.reports, items)
-            return fit_list_regression(counts, treated, items, covariates, answers.counts)
+            return regress(ListRows.from_codes(answers.reports, items, answers.counts), covariates)
         if last.private:
             design = last.sources[0].question.design
             private = Randomized(last.name, answers.get_column(last.name), design)

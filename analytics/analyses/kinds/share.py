@@ -30,13 +30,12 @@ class ShareSpec(AnalysisSpec):
         return survey.state == State.DRAFT and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.lists.shares import estimate_list_share
-        from analytics.stats.shares.counts import estimate_count
+        from analytics.stats.shares.counts import Counted
 
         if work.outcome.question.is_list:
-            return asdict(estimate_list_share(read_list(work.disclosure, work.outcome)))
+            return asdict(read_list(work.disclosure, work.outcome).estimate_overall())
         work.notes["noise"] = work.disclosure.find_noise(work.outcome.question)
-        return asdict(estimate_count(work.disclosure.count_overall(work.outcome), work.design))
+        return asdict(Counted(work.disclosure.count_overall(work.outcome), work.design).estimate())
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
         said = words[self.question]

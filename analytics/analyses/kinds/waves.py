@@ -79,19 +79,18 @@ class WavesSpec(AnalysisSpec):
 
     def _compare(self, work: Computation, outcomes: Mapping[Survey, Outcome]) -> Stored:
         """Compare the waves, each labelled with its id."""
-        from analytics.stats.comparisons.groups import Counted
-        from analytics.stats.comparisons.waves import compare_waves
-        from analytics.stats.lists.shares import compare_list_waves
+        from analytics.stats.comparisons.groups import compare_waves
+        from analytics.stats.shares.counts import Counted
 
         if work.outcome.question.is_list:
             lists = {
                 str(w.pk): read_list(Disclosure.to_explore(w), own) for w, own in outcomes.items()
             }
-            return asdict(compare_list_waves(lists))
-        counts, noises = [], []
+            return asdict(compare_waves(lists))
+        counts, noises = {}, []
         for wave, own in outcomes.items():
             source = work.disclosure if wave == work.survey else Disclosure.to_explore(wave)
-            counts.append(Counted(source.count_overall(own), own.design, str(wave.pk)))
+            counts[str(wave.pk)] = Counted(source.count_overall(own), own.design)
             noises.append(source.find_noise(own.question))
         work.notes["noise"] = max(noises)
         return asdict(compare_waves(counts))

@@ -98,8 +98,8 @@ class WeightsSpec(AnalysisSpec):
         return f"{self.name_subject(questions)} weighted by {self.name_by(questions)} ({shares})"
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.comparisons.weights import estimate_weighted_share
-        from analytics.stats.shares.counts import estimate_count
+        from analytics.stats.comparisons.weights import weigh
+        from analytics.stats.shares.counts import Counted
 
         choices = work.survey.get_question(self.by[0]).choices
         if work.outcome.question.is_list:
@@ -116,21 +116,20 @@ class WeightsSpec(AnalysisSpec):
                 label += " (merged)"
             population = {c: share for c, share in population.items() if c not in merged}
             population[label], counts[label], not_shown = sum(merged.values()), table.other, 0
-        unweighted = estimate_count(YesCount.add_up(counts.values()), work.design)
-        result = asdict(estimate_weighted_share(counts, population, work.design))
+        unweighted = Counted(YesCount.add_up(counts.values()), work.design).estimate()
+        result = asdict(weigh({k: Counted(c, work.design) for k, c in counts.items()}, population))
         return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
 
     def _weigh_list(self, work: Computation, choices: Sequence[str]) -> Stored:
         from analytics.results.question_estimates import read_list_counts
-        from analytics.stats.lists.rows import join_rows
-        from analytics.stats.lists.shares import estimate_without_test
-        from analytics.stats.lists.weights import estimate_weighted_list
+        from analytics.stats.comparisons.weights import weigh
+        from analytics.stats.lists.rows import ListRows
 
         groups, not_shown = work.read_list_groups()
         nobody = read_list_counts(work.outcome.question, None)
         strata = {choice: groups.get((choice,), nobody) for choice in choices}
-        unweighted = estimate_without_test(join_rows(list(strata.values())))
-        result = asdict(estimate_weighted_list(strata, self.population))
+        unweighted = ListRows.add_up(list(strata.values())).estimate()
+        result = asdict(weigh(strata, {choice: self.population[choice] for choice in choices}))
         return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from scipy.special import xlogy
 
+from analytics.stats.likelihood import judge_gain
 from analytics.stats.rates import Interval
 from analytics.stats.results import LikelihoodRatio
-from analytics.stats.significance import judge_gain
 
 # From a level of confidence to an arm's anytime interval at that level.
 Watch = Callable[[float], Sequence[float]]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from analytics.stats.numerics.binomial import log_likelihood
+from analytics.stats.likelihood import log_likelihood
 from analytics.stats.rates import clip_rate
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design

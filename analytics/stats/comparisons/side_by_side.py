@@ -1,22 +1,20 @@
-"""Shares that the same people gave by different methods, so that their errors go together."""
+"""Compare shares that the same people gave by different methods, so that their errors correlate."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtri
 
-from analytics.stats.comparisons.many import join_errors, subtract_shares
-from analytics.stats.lists.rows import build_list_rows, split_codes
-from analytics.stats.lists.shares import estimate_without_test
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.results import Difference, FamilyTest, Share
-from analytics.stats.shares.counts import estimate_count
+from analytics.stats.comparisons.groups import subtract_shares
+from analytics.stats.lists.rows import ListRows
+from analytics.stats.rates import Floats
+from analytics.stats.results import Difference, Share
+from analytics.stats.shares.counts import Counted
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
 
-Numbers = NDArray[np.int64]
+Integers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -28,38 +26,34 @@ class Measured:
 
     label: str
     share: Share
-    people: Numbers
+    people: Integers
     pulls: Floats
 
     @classmethod
     def from_reports(
-        cls, label: str, reports: Numbers, people: Numbers, design: Design
+        cls, label: str, reports: Integers, people: Integers, design: Design
     ) -> "Measured":
-        share = estimate_count(YesCount(int(people @ reports), int(people.sum())), design)
+        share = Counted(YesCount(int(people @ reports), int(people.sum())), design).estimate()
         return cls(label, share, people, _find_pulls(reports, people))
 
     @classmethod
-    def from_list(cls, label: str, codes: Numbers, people: Numbers, items: int) -> "Measured":
-        counts, treated = split_codes(codes, items)
-        share = estimate_without_test(build_list_rows(counts, treated, items, people))
-        long, short = (_find_pulls(counts, people * half) for half in (treated, ~treated))
-        return cls(label, share, people, long - short)
+    def from_list(cls, label: str, codes: Integers, people: Integers, items: int) -> "Measured":
+        rows = ListRows.from_codes(codes, items, people)
+        long, short = (_find_pulls(rows.answers, people * h) for h in (rows.treated, ~rows.treated))
+        return cls(label, rows.estimate(), people, long - short)
 
     def subtract(self, base: "Measured") -> Difference | None:
-        """None unless both have an estimate. Questions that nobody shares are independent."""
-        own, other = self.share, base.share
-        if not (own.interval and other.interval):
+        """Subtract another question's share, or return None if either has no estimate."""
+        if not (self.share.interval and base.share.interval):
             return None
-        together = self._correlate(base)
-        estimate, interval, p_value = subtract_shares(
-            own.estimate or 0, own.interval, other.estimate or 0, other.interval, together
-        )
-        error = join_errors(own.standard_error or 0, other.standard_error or 0, together)
-        test = FamilyTest(float(chdtri(1, max(p_value, 1e-300))), 1, p_value)
-        return Difference(self.label, base.label, estimate, error, interval, test)
+        found = subtract_shares(self.share, base.share, self._correlate(base))
+        return replace(found, label=self.label, reference=base.label)
 
     def _correlate(self, base: "Measured") -> float:
-        """With Newcombe's correction, so that answers that all agree do not seem certain to."""
+        """Find the correlation of the two estimates. It is 0 if nobody answered both questions.
+
+        Newcombe's correction keeps answers that all happen to agree from seeming certain to.
+        """
         covariance = float(self.people @ (self.pulls * base.pulls))
         if covariance > 0:
             covariance = max(covariance - 1 / (2 * self.share.n * base.share.n), 0)
@@ -67,6 +61,6 @@ class Measured:
         return covariance / math.sqrt(variances) if variances else 0.0
 
 
-def _find_pulls(values: Numbers, people: Numbers) -> Floats:
+def _find_pulls(values: Integers, people: Integers) -> Floats:
     n = max(int(people.sum()), 1)
     return np.where(people > 0, (values - people @ values / n) / n, 0.0)

@@ -6,13 +6,14 @@ of the two sets is tested against that, and Bonferroni's rule joins them. No mom
 """
 
 import math
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
 from scipy.special import chdtrc
 
-from analytics.stats.lists.rows import Half
-from analytics.stats.numerics.binomial import Floats
+from analytics.stats.rates import Floats
 from analytics.stats.results import DesignEffectTest
 
 # The test rests on a normal approximation. With five people a half, it erred in 8% of surveys.
@@ -20,6 +21,34 @@ FEWEST_IN_HALF = 20
 # With more items than this, the mixture's weights take many seconds to integrate.
 MOST_TESTED_ITEMS = 7
 _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(12)
+
+
+@dataclass(frozen=True)
+class Half:
+    """The answers to one of the two lists.
+
+    For each count from 0, it has the people who gave it, the sum of their weights, and the sum of
+    their squared weights.
+    """
+
+    people: Floats
+    mass: Floats
+    squares: Floats
+
+    @cached_property
+    def n(self) -> int:
+        return int(self.people.sum())
+
+    @property
+    def effective_n(self) -> float:
+        """Kish's size of an unweighted sample that is about as precise."""
+        return float(self.mass.sum() ** 2 / self.squares.sum())
+
+    def average(self, values: Floats) -> tuple[Floats, Floats]:
+        """Find the means of some figures, which have a row for each count, and their covariance."""
+        means = self.mass @ values / self.mass.sum()
+        deviations = (values - means) / self.mass.sum()
+        return means, (deviations.T * self.squares) @ deviations
 
 
 def judge_design_effect(short: Half, long: Half) -> DesignEffectTest | None:
@@ -43,7 +72,7 @@ def judge_design_effect(short: Half, long: Half) -> DesignEffectTest | None:
 
 
 def _judge_signs(shares: Floats, covariance: Floats, ridge: Floats) -> tuple[float, float, int]:
-    """Kudô's test that no share is negative: its p-value, its statistic and the shares tested.
+    """Run Kudô's test that no share is negative. Return its p-value, statistic and size.
 
     The statistic is the distance to the nearest shares that are all 0 or more. Its distribution is
     a mixture of chi-squared ones, weighted by the chance that each set of shares is held at 0.
@@ -64,9 +93,9 @@ def _judge_signs(shares: Floats, covariance: Floats, ridge: Floats) -> tuple[flo
 
 
 def _find_orthant_chance(covariance: Floats) -> Floats:
-    """The chance that centred normal variables are all positive, for a stack of covariances.
+    """Find the chance that centred normal variables are all positive, for a stack of covariances.
 
-    Plackett's formula integrates it from independence, through the same chance in two fewer.
+    Plackett's formula integrates it from independence, by recursion on two fewer variables.
     """
     size = covariance.shape[-1]
     scales = np.sqrt(np.diagonal(covariance, axis1=-2, axis2=-1))

@@ -1,45 +1,40 @@
-"""The answers to a list, in the forms that its methods read: as rows, and half by half."""
+"""A list's share, which is the difference between the mean counts of its two halves."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import fdtrc, ndtr, stdtrit
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.shares.rows import WeightedRows, check_amounts
+from analytics.stats.evidence import CONFIDENCE, counts_as_evidence
+from analytics.stats.lists.design_effect import Half, judge_design_effect
+from analytics.stats.rates import Interval, clip, find_critical_value
+from analytics.stats.results import FamilyTest, ListGroup, ListShare, NoCover
+from analytics.stats.sample import WeightedRows, count_people
 from surveys.definition.mechanisms import ListDesign
 
 
 @dataclass(frozen=True)
-class Half:
-    """For each count from 0: the people who gave it, and the sums of their weights and squares."""
+class MeanGap:
+    """The long list's mean count less the short list's, with Welch's degrees of freedom.
 
-    people: Floats
-    mass: Floats
-    squares: Floats
+    `cautious_error` adds two imagined people to each half, one above its mean and one below, so
+    that a half that agrees does not seem certain. Intervals and tests use it.
+    """
 
-    @cached_property
-    def n(self) -> int:
-        return int(self.people.sum())
-
-    def average(self, values: Floats) -> tuple[Floats, Floats]:
-        """The means of some figures, which have a row for each count, and the means' covariance."""
-        means = self.mass @ values / self.mass.sum()
-        deviations = (values - means) / self.mass.sum()
-        return means, (deviations.T * self.squares) @ deviations
-
-    @property
-    def effective_n(self) -> float:
-        """Kish's size of an unweighted sample that is about as precise."""
-        return float(self.mass.sum() ** 2 / self.squares.sum())
+    value: float
+    error: float
+    cautious_error: float
+    freedom: float
 
 
 @dataclass(frozen=True)
 class ListRows(WeightedRows):
-    """Each row stands for `people` who gave one of the `answers`, to the long list if `treated`.
+    """The people of each row gave one of the `answers`, to the long list if they were `treated`.
 
     `items` is the length of the short list.
     """
@@ -47,26 +42,109 @@ class ListRows(WeightedRows):
     items: int
     answers: NDArray[np.intp]
     treated: NDArray[np.bool_]
-    people: Floats
-    weights: Floats | None
 
-    def select(self, chosen: NDArray[np.bool_]) -> "ListRows":
-        weights = None if self.weights is None else self.weights[chosen]
-        return ListRows(
-            self.items, self.answers[chosen], self.treated[chosen], self.people[chosen], weights
+    @staticmethod
+    def from_codes(codes: NDArray[np.integer[Any]], items: int, people: ArrayLike) -> "ListRows":
+        """Read a survey's codes: 0 to `items` for the short list, and then the long list's."""
+        treated = codes > items
+        return build_list_rows(
+            codes.astype(np.intp) - treated * (items + 1), treated, items, people
         )
+
+    @classmethod
+    def add_up(cls, samples: Sequence[Self]) -> Self:
+        """Put several groups' rows of one list end to end, without any weights."""
+        columns = zip(*((each.people, each.answers, each.treated) for each in samples), strict=True)
+        people, answers, treated = map(np.concatenate, columns)
+        return cls(people, None, samples[0].items, answers, treated)
 
     @cached_property
     def by_half(self) -> tuple[Half, Half]:
-        """Those with the short list, and those with the long one."""
+        """The people with the short list, and those with the long one."""
         width = self.items + 2
-        sums = np.array(
-            [
-                np.bincount(self.answers + width * self.treated, each, 2 * width)
-                for each in (self.people, self.mass, self.mass * self.scaled_weights)
-            ]
+        cells, amounts = (
+            self.answers + width * self.treated,
+            (self.people, self.mass, self.mass * self.scaled_weights),
         )
+        sums = np.array([np.bincount(cells, each, 2 * width) for each in amounts])
         return Half(*sums[:, : width - 1]), Half(*sums[:, width:])
+
+    @property
+    def answered(self) -> bool:
+        """Each half needs two answers to have a variance."""
+        return min(half.n for half in self.by_half) >= 2
+
+    @cached_property
+    def gap(self) -> MeanGap:
+        """Only rows that are `answered` have a gap."""
+        halves = self.by_half
+        n, effective = np.transpose([(half.n, half.effective_n) for half in halves])
+        found = [half.average(np.arange(len(half.people), dtype=float)[:, None]) for half in halves]
+        means, variances = np.transpose([(mean.item(), square.item()) for mean, square in found])
+        plain = variances * n / (n - 1)
+        cautious = np.maximum((variances * n + 2 / effective) / (n + 1), plain)
+        return MeanGap(
+            value=float(means[1] - means[0]),
+            error=math.sqrt(plain.sum()),
+            cautious_error=math.sqrt(cautious.sum()),
+            freedom=float(cautious.sum() ** 2 / (cautious**2 / np.maximum(effective - 1, 1)).sum()),
+        )
+
+    def estimate(self, confidence: float = CONFIDENCE) -> ListShare:
+        z = find_critical_value(confidence)
+        short, long = (tuple(map(int, half.people)) for half in self.by_half)
+        no_cover = NoCover(long[-1], long[0])
+        share = ListShare(self.n, None, counts_by_half=(short, long), no_cover=no_cover)
+        if not self.answered:
+            return replace(share, warnings=("half_missing",) if self.n else ())
+        # Starting from the clipped share keeps the interval from shrinking to nothing at 0 or 1.
+        estimate = clip(self.gap.value)
+        reach = float(stdtrit(self.gap.freedom, (1 + confidence) / 2)) * self.gap.cautious_error
+        uneven = self.n > 2 * sum(half.effective_n for half in self.by_half)
+        anytime = _find_anytime_interval(estimate, reach / z, confidence)
+        return replace(
+            share,
+            unbiased_estimate=self.gap.value,
+            estimate=estimate,
+            standard_error=self.gap.error,
+            interval=(clip(estimate - reach), clip(estimate + reach)),
+            anytime_interval=anytime if self.weights is None else None,
+            warnings=("uneven_weights",) if uneven else (),
+        )
+
+    def estimate_overall(self, confidence: float = CONFIDENCE) -> ListShare:
+        """Estimate everyone's share, and test the list for a design effect."""
+        share = self.estimate(confidence)
+        test = judge_design_effect(*self.by_half) if self.answered else None
+        found = ("design_effect",) if test and counts_as_evidence(test.p_value) else ()
+        return replace(share, design_effect=test, warnings=(*share.warnings, *found))
+
+    def estimate_group(self, label: str, confidence: float = CONFIDENCE) -> ListGroup:
+        return ListGroup(label=label, **vars(self.estimate(confidence)))
+
+    @classmethod
+    def judge_equality(cls, samples: Sequence[Self]) -> FamilyTest:
+        """Run Welch's test of whether all have one share, with each held to [0, 1].
+
+        The statistic is Wald's. Its p-value allows for the variances being estimated.
+        """
+        gaps = [each.gap for each in samples]
+        shares, weights, freedom = np.transpose(
+            [(clip(gap.value), gap.cautious_error**-2, gap.freedom) for gap in gaps]
+        )
+        statistic = float(weights @ (shares - np.average(shares, weights=weights)) ** 2)
+        size, doubt = len(gaps), float(((1 - weights / weights.sum()) ** 2 / freedom).sum())
+        ratio = statistic / (size - 1) / (1 + 2 * (size - 2) * doubt / (size**2 - 1))
+        p_value = float(fdtrc(size - 1, (size**2 - 1) / (3 * doubt), ratio))
+        return FamilyTest(statistic, size - 1, p_value)
+
+
+def _find_anytime_interval(estimate: float, error: float, confidence: float) -> Interval:
+    """Do as `find_confidence_sequence` does, in the closed form that a normal likelihood has."""
+    inside = ndtr((1 - estimate) / error) - ndtr(-estimate / error)
+    mean = error * math.sqrt(2 * math.pi) * inside
+    reach = error * math.sqrt(-2 * math.log((1 - confidence) * mean))
+    return clip(estimate - reach), clip(estimate + reach)
 
 
 def build_list_rows(
@@ -86,21 +164,8 @@ def build_list_rows(
             f"Each answer must be a whole number from 0 to {items}, or to {items + 1} for the "
             "long list."
         )
-    people = np.ones_like(given) if counts is None else check_amounts(counts, given, "count")
-    weighted = None if weights is None else check_amounts(weights, given, "weight")
-    people = people if weighted is None else people * (weighted > 0)
-    return ListRows(items, given.astype(np.intp), half == 1, people, weighted)
-
-
-def split_codes(
-    codes: NDArray[np.integer[Any]], items: int
-) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Turn a survey's codes into the counts, and whether each is from the long list.
-
-    The long list's codes follow the short list's, which run from 0 to `items`.
-    """
-    treated = codes > items
-    return codes.astype(np.int64) - treated * (items + 1), treated
+    people, weights = count_people(len(given), counts, weights)
+    return ListRows(people, weights, items, given.astype(np.intp), half == 1)
 
 
 def spread_counts(short: ArrayLike, long: ArrayLike) -> ListRows:
@@ -110,14 +175,5 @@ def spread_counts(short: ArrayLike, long: ArrayLike) -> ListRows:
             "Give how many people answered 0, 1, 2 and so on to each list, up to its length. The "
             "long list needs one number more than the short one."
         )
-    items = np.size(short) - 1
-    answers = np.concatenate([np.arange(items + 1), np.arange(items + 2)])
-    treated = np.arange(len(answers)) > items
-    return build_list_rows(answers, treated, items, np.concatenate([short, long]))
-
-
-def join_rows(parts: Sequence[ListRows]) -> ListRows:
-    """Put several groups' rows of one list end to end, without any weights."""
-    columns = zip(*((part.answers, part.treated, part.people) for part in parts), strict=True)
-    answers, treated, people = map(np.concatenate, columns)
-    return ListRows(parts[0].items, answers, treated, people, None)
+    people = np.concatenate([short, long])
+    return ListRows.from_codes(np.arange(len(people)), np.size(short) - 1, people)

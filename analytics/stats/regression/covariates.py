@@ -1,7 +1,4 @@
-"""A regression's covariates, and their model matrix.
-
-The matrix is never built: at 12 covariates of 50 levels it would take 5 kB a row.
-"""
+"""A regression's covariates, and the block of columns that each adds to the model matrix."""
 
 import math
 from collections.abc import Sequence
@@ -10,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# Not imported from `binomial`, which would load SciPy into the web process.
-Floats = NDArray[np.float64]
+from analytics.stats.rates import Floats
+
 Indices = NDArray[np.intp]
 
 
@@ -80,7 +77,7 @@ class NumericBlock:
         return np.asarray((powers - self.centre) / self.scale)
 
     def expand(self, power: int) -> float:
-        """What the column holds of the number to this power."""
+        """Find the factor that the number to this power has in the column."""
         whole = math.comb(self.power, power) * (-self.origin) ** max(self.power - power, 0)
         return (whole - self.centre * (power == 0)) / self.scale
 
@@ -89,6 +86,9 @@ class NumericBlock:
 
     def total(self, weights: Floats) -> Floats:
         return np.array([np.einsum("i,i", self.values, weights)])
+
+    def count_terms(self, counts: Floats) -> int:
+        return 1
 
 
 class CategoricalBlock:
@@ -106,18 +106,14 @@ class CategoricalBlock:
     def total(self, weights: Floats) -> Floats:
         return np.asarray(np.bincount(self.codes, weights, self.width), dtype=float)
 
+    def count_terms(self, counts: Floats) -> int:
+        return int(np.count_nonzero(self.total(counts))) - 1
+
 
 Block = NumericBlock | CategoricalBlock
 
 
-def build_matrix(covariates: Sequence[Covariate], counts: Floats) -> "Matrix":
-    """The intercept, and then a block for each covariate."""
-    numbers = {each.name for each in covariates if type(each) is Numeric}
-    blocks = [_build_block(each, counts, each.name in numbers) for each in covariates]
-    return Matrix([NumericBlock(np.ones(len(counts))), *blocks])
-
-
-def _build_block(covariate: Covariate, counts: Floats, has_number: bool) -> Block:
+def build_block(covariate: Covariate, counts: Floats, has_number: bool) -> Block:
     column = covariate.values if isinstance(covariate, Numeric) else covariate.codes
     values = np.asarray(column, dtype=float)
     if values.shape != counts.shape or not np.isfinite(values).all():
@@ -138,81 +134,3 @@ def _build_block(covariate: Covariate, counts: Floats, has_number: bool) -> Bloc
     named = [code for code in answered if levels[code] == covariate.reference]
     reference = (named or answered or [0])[0]
     return CategoricalBlock(covariate.name, codes, levels, reference)
-
-
-class Matrix:
-    """Blocks of columns, side by side."""
-
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        self.blocks = blocks
-        ends = np.cumsum([block.width for block in blocks]).tolist()
-        self.spans = [slice(end - b.width, end) for b, end in zip(blocks, ends, strict=True)]
-        self.width: int = ends[-1]
-
-    def find_linked(self, position: int, last: int) -> list[int]:
-        """A block's position, and that of any square up to the `last` block that follows it."""
-        name = f"{self.blocks[position].name}^2"
-        squares = (
-            i
-            for i, each in enumerate(self.blocks[: last + 1])
-            if each.follows and each.name == name
-        )
-        return [position, *squares]
-
-    def list_columns(self, positions: Sequence[int]) -> Indices:
-        return np.concatenate([np.arange(self.width)[self.spans[each]] for each in positions])
-
-    def multiply(self, coefficients: Floats) -> Floats:
-        """X β."""
-        product = self.blocks[0].multiply(coefficients[self.spans[0]])
-        for block, span in zip(self.blocks[1:], self.spans[1:], strict=True):
-            product += block.multiply(coefficients[span])
-        return product
-
-    def total(self, weights: Floats) -> Floats:
-        """Xᵀ w."""
-        return np.concatenate([block.total(weights) for block in self.blocks])
-
-    def cross(self, weights: Floats) -> Floats:
-        """Xᵀ W X."""
-        product = np.empty((self.width, self.width))
-        for i, (block, rows) in enumerate(zip(self.blocks, self.spans, strict=True)):
-            product[rows, rows.start :] = cross_blocks(block, self.blocks[i:], weights)
-            product[rows.start :, rows] = product[rows, rows.start :].T
-        return product
-
-    def square(self, slopes: Floats) -> Floats:
-        """The weights for which `cross` adds up the outer products of the rows' scores."""
-        return slopes**2
-
-    def find_free_columns(self, gram: Floats) -> Indices:
-        """List the columns to fit: all but references, empty ones and sums of earlier ones."""
-        references = {
-            span.start + block.reference
-            for block, span in zip(self.blocks, self.spans, strict=True)
-            if isinstance(block, CategoricalBlock)
-        }
-        cholesky, free = np.zeros_like(gram), []
-        for column in sorted(set(range(self.width)) - references):
-            left = gram[column] - cholesky[:column, column] @ cholesky[:column]
-            if left[column] > 1e-8 * gram[column, column]:
-                cholesky[column] = left / np.sqrt(left[column])
-                free.append(column)
-        return np.array(free, dtype=np.intp)
-
-
-def cross_blocks(block: Block, others: Sequence[Block], weights: Floats) -> Floats:
-    """One block's rows of Xᵀ W X, in the columns of the `others`."""
-    if isinstance(block, NumericBlock):
-        weighted = block.values * weights
-        return np.concatenate([other.total(weighted) for other in others])[None, :]
-    return np.hstack([_cross_levels(block, other, weights) for other in others])
-
-
-def _cross_levels(block: CategoricalBlock, other: Block, weights: Floats) -> Floats:
-    if isinstance(other, NumericBlock):
-        return block.total(other.values * weights)[:, None]
-    if block is other:
-        return np.diag(block.total(weights))
-    cells = np.bincount(block.codes * other.width + other.codes, weights, block.width * other.width)
-    return np.asarray(cells, dtype=float).reshape(block.width, other.width)

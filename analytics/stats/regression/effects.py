@@ -1,95 +1,86 @@
 """What each covariate adds to a fitted regression: its test, and the shares that it predicts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.rates import to_rate
-from analytics.stats.regression.covariates import Block, Indices, Matrix, NumericBlock
-from analytics.stats.regression.logistic import Fit, RowLikelihood, refit_without
+from analytics.stats.likelihood import judge_gain
+from analytics.stats.rates import Floats, to_rate
+from analytics.stats.regression.covariates import Block, Indices, NumericBlock
+from analytics.stats.regression.fitting import Fit, RegressionModel, StraightLine
 from analytics.stats.results import Effect, FamilyTest, Prediction
 from analytics.stats.shares.intervals import find_effective_interval
 from analytics.stats.shares.rows import RandomizedRows
-from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import Design
 
 QUANTILES = (0.1, 0.5, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
-    """A model at its best fit. The first equation of `matrix` is the one that is reported.
+class EffectReader:
+    """Reads the effects in the first equation of a model.
 
-    `root` is that of the covariance, and `model_root` what it would be without sampling weights.
-    A cautious test gains no more than `limit_gain`, which takes the columns that are left out and
-    the fit without them. A predicted share is never more precise than the plain share of `rows`.
+    With little signal, a steep logistic curve can single out whoever reported yes by chance. The
+    likelihood ratio alone then raises false alarms in up to a third of surveys. So in that case a
+    `line` is given, and a covariate gets no more credit than it earns there too.
     """
 
-    matrix: Matrix
-    gram: Floats
-    sample: RowLikelihood
+    model: RegressionModel
     fit: Fit
-    root: Floats
-    model_root: Floats
-    rows: RandomizedRows
     confidence: float
-    limit_gain: Callable[[Indices, Fit], float] | None
+    line: StraightLine | None
 
     def read_effects(self, covariates: int) -> Iterator[Effect]:
-        """A number is tested and moved together with its square. The square's test is its own."""
+        """Test and move a number together with its square. The square also has its own test."""
+        matrix, mass = self.model.matrix, self.model.rows.mass
         for position in range(1, covariates + 1):
-            linked = self.matrix.find_linked(position, covariates)
-            blocks, columns = (
-                [self.matrix.blocks[i] for i in linked],
-                self.matrix.list_columns(linked),
-            )
+            linked = matrix.find_linked(position, covariates)
+            blocks, columns = [matrix.blocks[i] for i in linked], matrix.list_columns(linked)
             block, test = blocks[0], self.test_columns(columns)
-            terms = sum(_count_terms(each, self.rows.mass) for each in blocks)
+            terms = sum(each.count_terms(mass) for each in blocks)
             whole = (test.degrees_of_freedom if test else 0) == terms and not block.follows
-            yield Effect(
-                name=block.name,
-                reference=None
-                if isinstance(block, NumericBlock)
-                else block.levels[block.reference],
-                test=test,
-                predictions=tuple(self._predict_shares(blocks, columns)) if whole else (),
-            )
+            predictions = tuple(self._predict_shares(blocks, columns)) if whole else ()
+            reference = None if isinstance(block, NumericBlock) else block.levels[block.reference]
+            yield Effect(block.name, reference, test, predictions)
 
     def test_columns(self, columns: Indices) -> FamilyTest | None:
-        reduced = refit_without(columns, self.matrix, self.gram, self.sample, self.fit)
-        if reduced is None or not (added := len(self.fit.free) - len(reduced.free)):
+        gain, added = self.model.measure_gain(self.fit, columns)
+        if not added:
             return None
-        gain = self.fit.log_likelihood - reduced.log_likelihood
-        if self.limit_gain:
-            gain = min(gain, self.limit_gain(columns, reduced))
-        if self.rows.weights is not None:
-            effect = _find_test_effect(self.root[columns], self.model_root[columns])
-            gain /= max(effect, self.rows.kish_effect if self.limit_gain else 1e-9)
+        if self.line:
+            gain = min(gain, self.line.measure_gain(columns)[0])
+        if (rows := self.model.rows).weights is not None:
+            gain /= max(self._find_design_effect(columns), rows.kish_effect if self.line else 1e-9)
         return judge_gain(gain, added)
+
+    def _find_design_effect(self, columns: Indices) -> float:
+        """Find Rao and Scott's mean design effect of the weights on some terms."""
+        root, model_root = self.fit.root[columns], self.fit.model_root[columns]
+        terms = np.count_nonzero(model_root.any(axis=1))
+        return float(((np.linalg.pinv(model_root) @ root) ** 2).sum() / terms) if terms else 1.0
 
     def _predict_shares(self, blocks: Sequence[Block], columns: Indices) -> Iterator[Prediction]:
         """Average over the respondents, whose other covariates stay as they are."""
-        matrix, coefficients = self.matrix, self.fit.coefficients
+        matrix, coefficients = self.model.matrix, self.fit.coefficients
         others = matrix.multiply(np.where(np.isin(range(matrix.width), columns), 0, coefficients))
         intercept = matrix.multiply(np.eye(1, matrix.width)[0])
-        for value, row, people, design in _list_values(blocks, self.rows):
+        for value, row, people, design in _list_values(blocks, self.model.rows):
             log_odds = others + intercept * (row @ coefficients[columns])
-            estimate, gradient = self.average(*self.sample.expect(log_odds))
+            estimate, gradient = self.average(*self.model.likelihood.expect(log_odds))
             gradient[columns] = gradient[0] * row
             yield self.bound_prediction(value, estimate, gradient, people, design)
 
     def average(self, shares: Floats, slopes: Floats) -> tuple[float, Floats]:
-        """The mean of the rows' shares, and its gradient in the coefficients."""
-        weights = self.rows.mass / self.rows.mass.sum()
-        return float((weights * shares).sum()), self.matrix.total(weights * slopes)
+        """Find the mean of the rows' shares, and its gradient in the coefficients."""
+        weights = self.model.rows.mass / self.model.rows.mass.sum()
+        return float((weights * shares).sum()), self.model.matrix.total(weights * slopes)
 
     def bound_prediction(
         self, value: str | float, estimate: float, gradient: Floats, people: float, design: Design
     ) -> Prediction:
         rate = to_rate(estimate, design)
-        rate_variance = float(((design.truthful * gradient @ self.root) ** 2).sum())
+        rate_variance = float(((design.truthful * gradient @ self.fit.root) ** 2).sum())
         # Near the boundary the delta method's variance vanishes. No prediction is allowed to
         # look more precise than the plain share of the people it describes.
         effective_n = min(people, max(rate * (1 - rate) / max(rate_variance, 1e-300), 1e-3))
@@ -97,22 +88,10 @@ class Fitted:
         return Prediction(value, estimate, interval)
 
 
-def _count_terms(block: Block, counts: Floats) -> int:
-    return 1 if isinstance(block, NumericBlock) else int(np.count_nonzero(block.total(counts))) - 1
-
-
-def _find_test_effect(root: Floats, model_root: Floats) -> float:
-    """Find Rao and Scott's mean design effect for some terms, given their rows of each root."""
-    terms = np.count_nonzero(model_root.any(axis=1))
-    if not terms:
-        return 1.0
-    return float(((np.linalg.pinv(model_root) @ root) ** 2).sum() / terms)
-
-
 def _list_values(
     blocks: Sequence[Block], rows: RandomizedRows
 ) -> Iterator[tuple[str | float, Floats, float, Design]]:
-    """Each value to predict at, its row of the blocks, how many people inform it, and how."""
+    """Yield each value to predict at, its row of the blocks, its people and their design."""
     block, counts, effect = blocks[0], rows.mass, rows.kish_effect
     if isinstance(block, NumericBlock):
         quantiles = np.quantile(block.raw, QUANTILES, weights=counts, method="inverted_cdf")
@@ -125,5 +104,5 @@ def _list_values(
     for code, (level, row) in enumerate(zip(block.levels, np.eye(block.width), strict=True)):
         if totals[code]:
             design = rows.common_design or rows.find_typical_design(counts * (block.codes == code))
-            # Kish's effective size, which without weights is the number of people.
+            # This is Kish's effective size, which without weights is the number of people.
             yield level, row, float(totals[code] * (totals[code] / squares[code])), design

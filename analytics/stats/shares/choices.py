@@ -1,86 +1,150 @@
-"""The shares of several choices, each of which chance forces equally often."""
+"""Questions with more than two answers: each choice's share, and the mean of ordered answers.
 
-from collections.abc import Mapping
+A `design` here is that of one choice against the rest, so chance forces each choice with the
+probability `design.forced_yes`.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import xlogy
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit, xlogy
 
-from analytics.stats.designs.shares import estimate_row_share
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.rates import to_rate
-from analytics.stats.results import Breakdown, ChoiceResult, ChoiceShares, Group
-from analytics.stats.shares.counts import find_choice_misfit
-from analytics.stats.shares.distributions import fit_distribution
-from analytics.stats.shares.rows import RandomizedRows, build_rows
-from analytics.stats.significance import FEW_REPORTS, judge_gain
-from surveys.definition.mechanisms import ChoiceDesign
+from analytics.stats.evidence import CONFIDENCE
+from analytics.stats.likelihood import FEW_REPORTS, MISFIT_LEVEL, chance_of_at_most, judge_gain
+from analytics.stats.rates import Floats, Interval, clip, to_rate, to_share
+from analytics.stats.results import ChoiceResult, ChoiceShares, FamilyTest, Share
+from analytics.stats.sample import WeightedRows, count_people
+from analytics.stats.shares.rows import build_rows
+from surveys.definition.mechanisms import ChoiceDesign, Design
 
 
 @dataclass(frozen=True)
-class ChoiceRows:
-    """`codes` index the design's choices."""
+class ChoiceRows(WeightedRows):
+    """The `codes` index the design's choices."""
 
     codes: NDArray[np.int32]
     design: ChoiceDesign
-    people: Floats
-    weights: Floats | None = None
 
-    def select(self, chosen: NDArray[np.bool_]) -> "ChoiceRows":
-        weights = None if self.weights is None else self.weights[chosen]
-        return ChoiceRows(self.codes[chosen], self.design, self.people[chosen], weights)
+    def estimate(self, confidence: float = CONFIDENCE) -> Share:
+        """Give only the number of answers. No choice means yes, so there is no one share."""
+        return Share(self.n, 0)
 
-    def choose(self, code: int) -> RandomizedRows:
-        """One choice against the rest is a yes/no question."""
-        return build_rows(self.codes == code, self.design.merge(1), self.people, self.weights)
+    def estimate_choices(self, confidence: float = CONFIDENCE) -> ChoiceShares:
+        labels, one = self.design.choices, self.design.merge(1)
+        shares = [
+            build_rows(self.codes == code, one, self.people, self.weights).estimate(confidence)
+            for code in range(len(labels))
+        ]
+        misfit = find_choice_misfit([share.yes for share in shares], one)
+        choices = join_choices(labels, shares, self._add_up(self.mass).tolist(), one)
+        return ChoiceShares(self.n, choices, (*self.weight_warnings, *misfit))
 
+    def _add_up(self, amounts: Floats) -> Floats:
+        return np.asarray(np.bincount(self.codes, amounts, len(self.design.choices)), dtype=float)
 
-def estimate_row_choices(answers: ChoiceRows, confidence: float = 0.95) -> ChoiceShares:
-    design = answers.design
-    one, size = design.merge(1), len(design.choices)
-    shares, masses = [], []
-    for code in range(size):
-        rows = answers.choose(code)
-        shares.append(estimate_row_share(rows, confidence))
-        masses.append(rows.mass[rows.sent].sum())
-    n = rows.n
-    estimates = fit_distribution(masses, one) if n else [None] * size
-    warnings = ["uneven_weights"] if rows.kish_effect > 2 else []
-    warnings += find_choice_misfit([share.yes for share in shares], one)
-    choices = tuple(
-        replace(ChoiceResult.from_share(label, share), estimate=estimate)
-        for label, share, estimate in zip(design.choices, shares, estimates, strict=True)
-    )
-    return ChoiceShares(n, choices, tuple(warnings))
+    def _count_effectively(self) -> Floats:
+        """Count each choice, and shrink weighted counts to the effective sample size."""
+        counts, squares = self._add_up(self.mass), self._add_up(self.mass * self.scaled_weights)
+        # Rao and Scott's design effect comes to this where the shares are free.
+        return np.asarray(counts / (squares[counts > 0] / counts[counts > 0]).max())
 
-
-def compare_choices(members: Mapping[str, ChoiceRows]) -> Breakdown:
-    """Test whether groups have one distribution. No choice means yes, so they have no share."""
-    counted = {label: _count_effectively(rows) for label, rows in members.items()}
-    groups = tuple(Group(n, 0, label) for label, (n, _) in counted.items())
-    table = np.array([counts for n, counts in counted.values() if n])
-    if len(table) < 2:
-        return Breakdown(groups, None, (), ("too_few_groups",))
-    one = next(iter(members.values())).design.merge(1)
-
-    def fit_rates(counts: Floats) -> Floats:
+    def _fit_rates(self, counts: Floats) -> Floats:
+        one = self.design.merge(1)
         return np.array([to_rate(share, one) for share in fit_distribution(counts.tolist(), one)])
 
-    common = fit_rates(table.sum(axis=0))
-    gain = xlogy(table, [fit_rates(counts) for counts in table]).sum() - xlogy(table, common).sum()
-    given = common[common > 0]
-    test = judge_gain(gain, (len(table) - 1) * max(len(given) - 1, 1))
-    few = table.sum(axis=1).min() * given.min() < FEW_REPORTS
-    return Breakdown(groups, test, (), ("few_reports",) if few else ())
+    @classmethod
+    def judge_equality(cls, samples: Sequence[Self]) -> FamilyTest:
+        """Test by the likelihood ratio whether the samples have one distribution."""
+        table, fit = (
+            np.array([each._count_effectively() for each in samples]),
+            samples[0]._fit_rates,
+        )
+        common = fit(table.sum(axis=0))
+        gain = xlogy(table, [fit(counts) for counts in table]).sum() - xlogy(table, common).sum()
+        return judge_gain(gain, (len(table) - 1) * max(int(np.count_nonzero(common)) - 1, 1))
+
+    @classmethod
+    def are_sparse(cls, samples: Sequence[Self]) -> bool:
+        table = np.array([each._count_effectively() for each in samples])
+        common = samples[0]._fit_rates(table.sum(axis=0))
+        return bool(table.sum(axis=1).min() * common[common > 0].min() < FEW_REPORTS)
 
 
-def _count_effectively(rows: ChoiceRows) -> tuple[int, Floats]:
-    """The number of people, and each choice's weighted count at the effective sample size."""
-    first, size = rows.choose(0), len(rows.design.choices)
-    counts = np.asarray(np.bincount(rows.codes, first.mass, size), dtype=float)
-    if first.n and rows.weights is not None:
-        squares = np.bincount(rows.codes, first.mass * first.scaled_weights, size)
-        # `find_design_effect` comes to this where the shares are free.
-        counts /= (squares[counts > 0] / counts[counts > 0]).max()
-    return first.n, counts
+def build_choice_rows(
+    codes: NDArray[np.int32],
+    design: ChoiceDesign,
+    counts: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+) -> ChoiceRows:
+    return ChoiceRows(*count_people(len(codes), counts, weights), codes, design)
+
+
+def join_choices(
+    labels: Sequence[str], shares: Sequence[Share], counts: Sequence[float], design: Design
+) -> tuple[ChoiceResult, ...]:
+    """Keep each choice's own intervals, but give it its part of estimates that add up to 1."""
+    estimates = fit_distribution(counts, design) if any(counts) else [None] * len(counts)
+    return tuple(
+        replace(ChoiceResult.from_share(label, share), estimate=estimate)
+        for label, share, estimate in zip(labels, shares, estimates, strict=True)
+    )
+
+
+def fit_distribution(counts: Sequence[float], design: Design) -> list[float]:
+    """Find the maximum-likelihood shares, which add up to 1.
+
+    Choices that were reported too seldom for a share above 0 are left with their forced rate, the
+    rarest first. The others divide the rest in proportion to their counts.
+    """
+    forced, rate_per_report = design.forced_yes, 0.0
+    ascending = sorted(counts)
+    for emptied, rarest in enumerate(ascending):
+        rate_per_report = (1 - emptied * forced) / sum(ascending[emptied:])
+        if rarest * rate_per_report >= forced:
+            break
+    return [clip(to_share(count * rate_per_report, design)) for count in counts]
+
+
+def find_choice_misfit(counts: Sequence[int], design: Design) -> list[str]:
+    """Test the rarest choice, with Bonferroni's allowance for its being picked from several."""
+    chance = chance_of_at_most(min(counts), sum(counts), design.forced_yes)
+    return ["too_few_of_a_choice"] if chance < MISFIT_LEVEL / len(counts) else []
+
+
+def estimate_scale_mean(
+    points: Sequence[int], counts: Sequence[int], design: Design, confidence: float = CONFIDENCE
+) -> tuple[float, Interval]:
+    """Estimate the true mean of a scale's `points` from the unbiased shares, within the scale."""
+    n, ends = sum(counts), (float(min(points)), float(max(points)))
+    mean = clip(float(np.dot(points, [to_share(count / n, design) for count in counts])), *ends)
+    # One imagined report at each end keeps a sample that happens to agree from seeming certain.
+    seen = np.add(counts, np.isin(points, ends))
+    reach = _find_half_width(points, seen, n, confidence) / design.truthful
+    return mean, (clip(mean - reach, *ends), clip(mean + reach, *ends))
+
+
+def estimate_number_mean(
+    values: Sequence[int], counts: Sequence[int], confidence: float = CONFIDENCE
+) -> tuple[float, Interval]:
+    """Estimate the mean of numbers that were asked directly."""
+    mean, ends = float(np.average(values, weights=counts)), (values[0], values[-1])
+    reach = _find_half_width(values, counts, sum(counts), confidence)
+    return mean, (clip(mean - reach, *ends), clip(mean + reach, *ends))
+
+
+def _find_half_width(values: ArrayLike, counts: ArrayLike, n: int, confidence: float) -> float:
+    """Find half of Student's interval for the mean of `n` answers that are spread like these."""
+    if n < 2:
+        return math.inf
+    variance = np.cov(np.asarray(values), fweights=np.asarray(counts))
+    return float(stdtrit(n - 1, (1 + confidence) / 2)) * math.sqrt(variance / n)
+
+
+def find_median(values: Sequence[int], counts: Sequence[int]) -> float:
+    n = sum(counts)
+    low, high = np.searchsorted(np.cumsum(counts), [(n - 1) // 2, n // 2], side="right")
+    return (values[int(low)] + values[int(high)]) / 2

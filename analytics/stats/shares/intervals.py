@@ -5,24 +5,34 @@ import math
 import numpy as np
 from scipy.special import betainc, betaincinv, expit
 
-from analytics.stats.numerics.binomial import Numbers, chance_of_at_most, log_likelihood
-from analytics.stats.numerics.search import find_edge
-from analytics.stats.rates import Interval, clip, clip_rate, mirror, to_rate, to_share_interval
+from analytics.stats.likelihood import (
+    Numbers,
+    chance_of_at_most,
+    find_confidence_sequence,
+    log_likelihood,
+)
+from analytics.stats.rates import (
+    Interval,
+    clip,
+    clip_rate,
+    find_edge,
+    mirror,
+    to_rate,
+    to_share,
+    to_share_interval,
+)
 from surveys.definition.mechanisms import Design
-
-NODES, NODE_WEIGHTS = np.polynomial.legendre.leggauss(64)
-NEGLIGIBLE_LOG_LIKELIHOOD = -36.0
 
 
 def find_exact_interval(yes: int, n: int, design: Design, confidence: float = 0.95) -> Interval:
-    """Feldman and Cousins' interval: every share that the exact likelihood-ratio test accepts."""
+    """Find Feldman and Cousins' interval: the shares that an exact likelihood-ratio test keeps."""
     alpha = 1 - confidence
     lowest = 1 - _find_highest_rate(n - yes, n, mirror(design), alpha)
     return to_share_interval((lowest, _find_highest_rate(yes, n, design, alpha)), design)
 
 
 def _find_highest_rate(yes: int, n: int, design: Design, alpha: float) -> float:
-    """The highest accepted rate.
+    """Find the highest rate that the test accepts.
 
     As the rate rises, the counts above `yes` come to outrank it one by one. That cuts the rates
     into pieces, and in each the outranking counts are `yes + 1` to some `last`. Their chance has
@@ -56,7 +66,7 @@ def _find_highest_rate(yes: int, n: int, design: Design, alpha: float) -> float:
     last = int(lasts[piece])
 
     def accepts_in_piece(rate: float) -> bool:
-        """As `accepts`, without the cost of arrays."""
+        """Do as `accepts` does, without the cost of arrays."""
         up_to_last = betainc(n - last, last + 1, 1 - rate) if last < n else 1.0
         return bool(up_to_last - betainc(n - yes, yes + 1, 1 - rate) < 1 - alpha)
 
@@ -64,40 +74,24 @@ def _find_highest_rate(yes: int, n: int, design: Design, alpha: float) -> float:
 
 
 def find_anytime_interval(yes: int, n: int, design: Design, confidence: float = 0.95) -> Interval:
-    """A confidence sequence, which holds however often it is looked at.
+    """Find the confidence sequence of a count, which holds however often it is looked at."""
+    forced, truthful = design.forced_yes, design.truthful
 
-    It has every share whose likelihood exceeds 1 − `confidence` times the mean over all shares.
-    """
-    fitted = clip_rate(yes / n, design)
-    peak = float(log_likelihood(yes, n, fitted))
+    def evaluate(share: float) -> float:
+        # Plain arithmetic takes a tenth of the time that NumPy needs for one number.
+        if not 0 < (rate := forced + truthful * share) < 1:
+            return 0 if yes == n * rate else -math.inf
+        return yes * math.log(rate) + (n - yes) * math.log1p(-rate)
 
-    def find_rates_above(level: float) -> Interval:
-        def holds(rate: float) -> bool:
-            # Plain arithmetic takes a tenth of the time that NumPy needs for one number.
-            if not 0 < rate < 1:
-                return yes == n * rate
-            return yes * math.log(rate) + (n - yes) * math.log1p(-rate) - peak > level
-
-        return (
-            find_edge(holds, fitted, design.forced_yes),
-            find_edge(holds, fitted, 1 - design.forced_no),
-        )
-
-    # The closed form, a difference of incomplete beta functions, underflows for a count far
-    # outside the design's range. Integrating relative to the peak cannot.
-    start, end = find_rates_above(NEGLIGIBLE_LOG_LIKELIHOOD)
-    half = (end - start) / 2
-    area = half * NODE_WEIGHTS @ np.exp(log_likelihood(yes, n, start + half * (NODES + 1)) - peak)
-    level = math.log((1 - confidence) * area / design.truthful)
-    return to_share_interval(find_rates_above(level), design)
+    return find_confidence_sequence(evaluate, clip(to_share(yes / n, design)), confidence)
 
 
 def find_effective_interval(
     share: float, effective_n: float, design: Design, confidence: float
 ) -> Interval:
-    """Clopper and Pearson's interval at the effective sample size (Korn and Graubard).
+    """Find Clopper and Pearson's interval at the effective sample size (Korn and Graubard).
 
-    Starting from the clipped share keeps it from shrinking to nothing at 0 or 1.
+    Starting from the clipped share keeps the interval from shrinking to nothing at 0 or 1.
     """
     yes = effective_n * clip(to_rate(clip(share), design))
     no, tail = effective_n - yes, (1 - confidence) / 2

@@ -1,50 +1,36 @@
-"""Reports with their designs, counts and weights, in the one form that every method reads."""
+"""The share of true yeses behind rows of reports, which may differ in design and have weights.
+
+Every one-sample design reports yes with a chance that is linear in the true share, so all of them
+are read here as forced response.
+"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analytics.stats.numerics.binomial import Floats
+from analytics.stats.evidence import CONFIDENCE, counts_as_evidence
+from analytics.stats.likelihood import (
+    FEW_REPORTS,
+    ShareLikelihood,
+    find_confidence_sequence,
+    judge_likelihoods,
+)
+from analytics.stats.rates import Floats, check_confidence, clip, to_rate
+from analytics.stats.results import FamilyTest, LikelihoodRatio, Share, SplitShare
+from analytics.stats.sample import WeightedRows, count_people
+from analytics.stats.shares.counts import estimate_share, find_misfit
+from analytics.stats.shares.intervals import find_effective_interval
 from surveys.definition.mechanisms import ChoiceDesign, Design, Mechanism
-
-
-class WeightedRows:
-    """Each row stands for a number of `people`, who share one of the sampling `weights`."""
-
-    people: Floats
-    weights: Floats | None
-
-    @cached_property
-    def n(self) -> int:
-        return int(self.people.sum())
-
-    @cached_property
-    def scaled_weights(self) -> Floats:
-        """The weights, scaled to average 1 over the people, so that their unit does not matter."""
-        if self.weights is None or not self.n:
-            return np.ones(len(self.people))
-        weights = self.weights / self.weights[self.people > 0].max()
-        return np.asarray(weights / np.average(weights, weights=self.people))
-
-    @cached_property
-    def mass(self) -> Floats:
-        """How much each row counts in an estimate."""
-        return self.people * self.scaled_weights
-
-    @property
-    def kish_effect(self) -> float:
-        """The factor by which the weights multiply a variance, if they are unrelated to answers."""
-        if self.weights is None or not self.n:
-            return 1.0
-        return float(np.average(self.scaled_weights, weights=self.mass))
 
 
 @dataclass(frozen=True)
 class RandomizedRows(WeightedRows):
-    """Each row stands for a number of `people` who all `sent` one report and have one weight.
+    """The people of each row all `sent` the same report, under the same design.
 
     A row is `mirrored` if the trait makes a yes less likely, as in most crosswise designs. With yes
     and no swapped, it can be read as forced response like any other row. `forces_answers` says
@@ -55,20 +41,7 @@ class RandomizedRows(WeightedRows):
     mirrored: NDArray[np.bool_]
     forced_yes: Floats
     forced_no: Floats
-    people: Floats
-    weights: Floats | None
     forces_answers: bool
-
-    def select(self, chosen: NDArray[np.bool_]) -> "RandomizedRows":
-        return RandomizedRows(
-            sent=self.sent[chosen],
-            mirrored=self.mirrored[chosen],
-            forced_yes=self.forced_yes[chosen],
-            forced_no=self.forced_no[chosen],
-            people=self.people[chosen],
-            weights=None if self.weights is None else self.weights[chosen],
-            forces_answers=self.forces_answers,
-        )
 
     @property
     def yes(self) -> int:
@@ -96,12 +69,12 @@ class RandomizedRows(WeightedRows):
         return Design(float(self.forced_yes[0]), float(self.forced_no[0]))
 
     @property
-    def is_plain(self) -> bool:
-        """Whether there is one design and no weights, so that the count of reports is binomial."""
-        return self.weights is None and self.common_design is not None
+    def plain_design(self) -> Design | None:
+        """The common design if there are no weights. The count of reports is then binomial."""
+        return self.common_design if self.weights is None else None
 
     def find_typical_design(self, among: Floats | None = None) -> Design:
-        """One design that is about as informative as those of the rows, weighted by `among`."""
+        """Find one design that is about as informative as the rows', weighted by `among`."""
         if self.common_design:
             return self.common_design
         yes, no, squared = (
@@ -110,6 +83,127 @@ class RandomizedRows(WeightedRows):
         )
         shrink = max(1 - math.sqrt(squared), 0) / (yes + no) if yes + no else 0
         return Design(yes * shrink, no * shrink)
+
+    def find_chances(self) -> tuple[Floats, Floats]:
+        """Find `base` and `gain` such that each row's report has the chance base + gain × share."""
+        return (
+            np.where(self.reports, self.forced_yes, 1 - self.forced_yes),
+            np.where(self.reports, self.truthful, -self.truthful),
+        )
+
+    @cached_property
+    def likelihood(self) -> ShareLikelihood:
+        """Weights are scaled down until the likelihood is no sharper than its variance allows."""
+        if design := self.plain_design:
+            yes = float(self.mass @ self.reports)
+            return ShareLikelihood.from_count(yes, self.mass.sum(), design)
+        base, gain = self.find_chances()
+        # A complex number lets NumPy find the distinct pairs with one quick sort.
+        distinct, codes = np.unique(base + 1j * gain, return_inverse=True)
+        mass = np.asarray(np.bincount(codes, self.mass), dtype=float)
+        likelihood = ShareLikelihood(distinct.real.copy(), distinct.imag.copy(), mass)
+        if self.weights is None:
+            return likelihood
+        scores = likelihood.find_scores(likelihood.estimate)[codes, None]
+        return replace(likelihood, mass=mass / self.find_design_effect(scores))
+
+    def estimate(self, confidence: float = CONFIDENCE) -> Share:
+        """Estimate the share. The intervals are exact for one design without weights."""
+        check_confidence(confidence)
+        if not self.n:
+            return Share(0, 0)
+        if not self.people.all():
+            return self.select(self.people > 0).estimate(confidence)
+        warnings = (*self.find_misfit(), *self.weight_warnings)
+        if design := self.plain_design:
+            share = estimate_share(self.telling, self.n, design, confidence)
+            return replace(share, yes=self.yes, warnings=warnings)
+
+        likelihood, anytime = self.likelihood, None
+        estimate = likelihood.estimate
+        if design := self.common_design:
+            interval = find_effective_interval(estimate, likelihood.mass.sum(), design, confidence)
+        else:
+            interval = likelihood.find_interval(confidence)
+        if self.weights is None:
+            anytime = find_confidence_sequence(likelihood.evaluate, estimate, confidence)
+        return Share(
+            n=self.n,
+            yes=self.yes,
+            unbiased_estimate=self.unbiased_estimate,
+            estimate=estimate,
+            standard_error=self._find_standard_error(estimate),
+            interval=interval,
+            anytime_interval=anytime,
+            warnings=warnings,
+        )
+
+    def estimate_overall(self, confidence: float = CONFIDENCE) -> Share:
+        """Estimate the share. If the rows have just two designs, test whether the halves agree."""
+        share = self.estimate(confidence)
+        if not self.n:
+            return share
+        rows = self.select(self.people > 0)
+        first = rows._match_first_design()
+        if first.all() or not (second := rows.select(~first))._match_first_design().all():
+            return share
+        fit = self.judge_equality([rows.select(first), second])
+        if counts_as_evidence(fit.p_value):
+            share = replace(share, warnings=(*share.warnings, "halves_disagree"))
+        alone = LikelihoodRatio(fit.statistic, fit.degrees_of_freedom, fit.p_value)
+        return SplitShare(**vars(share), fit=alone)
+
+    def _match_first_design(self) -> NDArray[np.bool_]:
+        columns = self.mirrored, self.forced_yes, self.forced_no
+        return np.asarray(np.logical_and.reduce([column == column[0] for column in columns]))
+
+    @property
+    def unbiased_estimate(self) -> float:
+        """The least-squares estimate, which may lie outside 0 to 1."""
+        leverage = self.mass * self.truthful
+        return float(leverage @ (self.reports - self.forced_yes) / (leverage @ self.truthful))
+
+    def _find_standard_error(self, share: float) -> float:
+        """Use the expected information or, where there are weights, the sandwich estimator."""
+        rates = self.forced_yes + self.truthful * clip(share, 1e-12, 1 - 1e-12)
+        slopes = self.truthful / np.maximum(rates * (1 - rates), 1e-30)
+        information = self.mass @ (slopes * self.truthful)
+        if self.weights is None or self.n < 2:
+            return math.sqrt(1 / information)
+        scores = slopes * (self.reports - rates)
+        # At 0 or 1 the scores do not add up to 0, and their mean is no part of their variance.
+        scores -= slopes * self.truthful * (self.mass @ scores / information)
+        spread = self.people @ (self.scaled_weights * scores) ** 2 * self.n / (self.n - 1)
+        return float(math.sqrt(spread) / information)
+
+    def find_misfit(self) -> tuple[str, ...]:
+        """Warn of a count that the designs could hardly produce.
+
+        Mixed designs are tested as their mean. That is cautious, because they spread a count less.
+        """
+        mean = self.common_design or Design(
+            float(np.average(self.forced_yes, weights=self.people)),
+            float(np.average(self.forced_no, weights=self.people)),
+        )
+        misfit = find_misfit(self.telling, self.n, mean)
+        # The usual warnings speak of coins that told people what to say.
+        return ("design_misfit",) if misfit and not self.forces_answers else misfit
+
+    def find_rarer_rate(self, share: float) -> float:
+        """Find the chance of the less likely report, if this is the true share."""
+        rate = to_rate(share, self.find_typical_design())
+        return min(rate, 1 - rate)
+
+    @classmethod
+    def judge_equality(cls, samples: Sequence[Self]) -> FamilyTest:
+        return judge_likelihoods([rows.likelihood for rows in samples])
+
+    @classmethod
+    def are_sparse(cls, samples: Sequence[Self]) -> bool:
+        shares, sizes = zip(*((rows.unbiased_estimate, rows.n) for rows in samples), strict=True)
+        overall = clip(np.average(shares, weights=sizes))
+        fewest = min(rows.likelihood.mass.sum() * rows.find_rarer_rate(overall) for rows in samples)
+        return bool(round(fewest, 9) < FEW_REPORTS)
 
 
 def build_rows(
@@ -122,8 +216,7 @@ def build_rows(
     sent = np.asarray(reports, dtype=float)
     if sent.ndim != 1 or not ((sent == 0) | (sent == 1)).all():
         raise ValueError("Each report must be 0 or 1.")
-    people = np.ones_like(sent) if counts is None else check_amounts(counts, sent, "count")
-    weighted = None if weights is None else check_amounts(weights, sent, "weight")
+    people, weights = count_people(len(sent), counts, weights)
     check_design(design)
     rates = design.find_false_rates()
     mirrored = np.asarray(rates[0] + rates[1] > 1)
@@ -133,12 +226,12 @@ def build_rows(
     if mirrored.ndim and mirrored.shape != sent.shape:
         raise ValueError("A chance must be one number, or one for each report.")
     return RandomizedRows(
+        people=people,
+        weights=weights,
         sent=sent == 1,
         mirrored=np.broadcast_to(mirrored, sent.shape),
         forced_yes=np.broadcast_to(chances[0], sent.shape),
         forced_no=np.broadcast_to(chances[1], sent.shape),
-        people=people if weighted is None else people * (weighted > 0),
-        weights=weighted,
         forces_answers=design.forces_answers,
     )
 
@@ -146,10 +239,3 @@ def build_rows(
 def check_design(design: object) -> None:
     if not isinstance(design, Mechanism) or isinstance(design, ChoiceDesign):
         raise ValueError(f"Yes/no reports need a Design or a FieldDesign, not {design!r}.")
-
-
-def check_amounts(amounts: ArrayLike, sent: Floats, name: str) -> Floats:
-    values = np.asarray(amounts, dtype=float)
-    if values.shape != sent.shape or not (np.isfinite(values) & (values >= 0)).all():
-        raise ValueError(f"Each report needs one {name} of 0 or more.")
-    return values

@@ -13,15 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analytics.stats.designs.shares import estimate_row_share
-from analytics.stats.likelihood import EDGE_STEPS, ShareLikelihood, build_likelihood
-from analytics.stats.numerics.binomial import Floats, log_likelihood
-from analytics.stats.numerics.search import find_edge
-from analytics.stats.rates import Interval, find_critical_value
+from analytics.stats.likelihood import (
+    MISFIT_LEVEL,
+    ShareLikelihood,
+    find_likelihood_interval,
+    judge_gain,
+    log_likelihood,
+)
+from analytics.stats.rates import Floats, Interval
 from analytics.stats.results import TwoSampleShare
-from analytics.stats.shares.counts import MISFIT_LEVEL
 from analytics.stats.shares.rows import build_rows
-from analytics.stats.significance import judge_gain
 from surveys.definition.mechanisms import DIRECT, DesignError, Mechanism
 
 Point = tuple[float, float]  # The share, and the second unknown.
@@ -29,6 +30,8 @@ Point = tuple[float, float]  # The share, and the second unknown.
 
 @dataclass(frozen=True)
 class TwoSampleModel:
+    """`extra` names the second unknown, as the fields of `TwoSampleShare` do."""
+
     extra: str
     # The chance of yes, from p, the share and the extra.
     find_rates: Callable[[Floats, float, float], Floats]
@@ -69,25 +72,21 @@ class _TwoSampleLikelihood:
         return self.model.solve(at_0, at_0 + float(slope))
 
     def fit(self) -> tuple[float, Point]:
-        """The highest log-likelihood and its place, which is on the boundary if not exact."""
+        """Find the highest log-likelihood and its place: the exact solution, or on an edge."""
         share, extra = point = self.solve(self.rates)
         if 0 < share < 1 and 0 <= extra <= self._find_limit(share):
             return self._climb(point, point)
         corners = [(0.0, 0.0), (0.0, 1.0), (1.0, self._find_limit(1)), (1.0, 0.0), (0.0, 0.0)]
         return max(self._climb(start, end) for start, end in pairwise(corners))
 
-    def find_interval(self, unknown: int, best: Point, level: float) -> Interval:
-        """The values of one unknown at which the other can lift the likelihood to `level`."""
+    def find_interval(self, unknown: int, best: Point, confidence: float) -> Interval:
+        """Find the profile-likelihood interval of the share (0) or of the extra (1)."""
 
-        def holds(value: float) -> bool:
-            ends = [
-                (other, value) if unknown else (value, other)
-                for other in (0.0, self._find_limit(value))
-            ]
-            return self._climb(*ends)[0] >= level
+        def profile(value: float) -> float:
+            others = 0.0, self._find_limit(value)
+            return self._climb(*((x, value) if unknown else (value, x) for x in others))[0]
 
-        low, high = (find_edge(holds, best[unknown], end, EDGE_STEPS) for end in (0.0, 1.0))
-        return low, high
+        return find_likelihood_interval(profile, best[unknown], confidence)
 
     def _find_limit(self, other: float) -> float:
         return 1.0 - other if self.model.exclusive else 1.0
@@ -110,27 +109,26 @@ def estimate_two_samples(
     weights: ArrayLike | None = None,
     confidence: float = 0.95,
 ) -> TwoSampleShare:
-    """Maximum likelihood within the possible values, with profile-likelihood intervals."""
+    """Estimate both unknowns by maximum likelihood, within the values that are possible."""
     rows, model = build_rows(reports, DIRECT, counts, weights), MODELS[design.name]
     by_row = np.broadcast_to(design.read_chance("p"), rows.sent.shape)
     p = _find_two_values(by_row, rows.people > 0, design.name)
     samples = [rows.select(by_row == value) for value in p]
     rates = np.array([np.average(sample.sent, weights=sample.mass) for sample in samples])
-    sizes = np.array([build_likelihood(sample).mass.sum() for sample in samples])
+    sizes = np.array([sample.likelihood.mass.sum() for sample in samples])
     likelihood = _TwoSampleLikelihood(model, p, rates, sizes)
     peak, best = likelihood.fit()
-    level = peak - find_critical_value(confidence) ** 2 / 2
 
     if weights is None:
         fitted = np.clip(model.find_rates(p, *best), 0, 1)
         errors = np.sqrt(fitted * (1 - fitted) / sizes)
     else:
-        errors = np.array([estimate_row_share(sample).standard_error for sample in samples])
+        errors = np.array([sample.estimate().standard_error for sample in samples])
     # In every model the share is linear in the two rates.
     unbiased = likelihood.solve(rates)[0]
     moves = [likelihood.solve(rates + error)[0] - unbiased for error in np.diag(errors)]
 
-    warnings = ["uneven_weights"] if rows.kish_effect > 2 else []
+    warnings = list(rows.weight_warnings)
     misfit = judge_gain(log_likelihood(sizes * rates, sizes, rates).sum() - peak, 1)
     if misfit.p_value < MISFIT_LEVEL:
         warnings.append("design_misfit")
@@ -138,7 +136,7 @@ def estimate_two_samples(
     unknowable = np.ptp([model.find_rates(p, best[0], end) for end in (0, 1)], axis=0).max() < 1e-12
     extras: dict[str, Any] = {
         model.extra: None if unknowable else best[1],
-        f"{model.extra}_interval": likelihood.find_interval(1, best, level),
+        f"{model.extra}_interval": likelihood.find_interval(1, best, confidence),
     }
     return TwoSampleShare(
         n=rows.n,
@@ -146,7 +144,7 @@ def estimate_two_samples(
         unbiased_estimate=unbiased,
         estimate=best[0],
         standard_error=math.hypot(*moves),
-        interval=likelihood.find_interval(0, best, level),
+        interval=likelihood.find_interval(0, best, confidence),
         anytime_interval=None,
         warnings=tuple(warnings),
         **extras,

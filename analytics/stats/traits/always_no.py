@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.rates import add_caution, find_critical_value
+from analytics.stats.likelihood import MISFIT_LEVEL, judge_gain
+from analytics.stats.rates import Floats, add_caution, find_critical_value
 from analytics.stats.results import CorrectedShare, Correction, FamilyTest, TraitShare
-from analytics.stats.shares.counts import MISFIT_LEVEL, estimate_share
+from analytics.stats.shares.counts import estimate_share
 from analytics.stats.shares.rows import build_rows
-from analytics.stats.significance import judge_gain
 from analytics.stats.traits.always_no_model import AlwaysNoModel, NotConverged
 from analytics.stats.traits.patterns import (
     FEWEST_TO_CORRECT,

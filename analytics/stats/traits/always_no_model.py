@@ -12,8 +12,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.rates import Interval, clip
+from analytics.stats.rates import Floats, Interval, clip
 from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from surveys.definition.mechanisms import Design
 

@@ -13,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from analytics.stats.numerics.binomial import Floats
-from analytics.stats.rates import clip, find_critical_value
+from analytics.stats.likelihood import MISFIT_LEVEL, judge_gain
+from analytics.stats.rates import Floats, clip, find_critical_value
 from analytics.stats.results import TraitShare
-from analytics.stats.shares.counts import MISFIT_LEVEL, find_misfit
-from analytics.stats.significance import judge_gain
+from analytics.stats.shares.counts import find_misfit
 from analytics.stats.traits.mixtures import Mixture
 from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from surveys.definition.mechanisms import Design

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from analytics.stats.numerics.binomial import Floats
+from analytics.stats.rates import Floats
 
 # From the shares to an objective's slope, and its curvature with the sign turned.
 Derivatives = Callable[[Floats], tuple[Floats, Floats]]

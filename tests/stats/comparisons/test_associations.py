@@ -9,7 +9,7 @@ from scipy.special import xlogy
 
 from analytics.stats.results import Table
 from analytics.stats.traits.associations import estimate_association
-from analytics.stats.traits.tables import build_mixing
+from analytics.stats.traits.patterns import mix_patterns
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 
@@ -38,7 +38,7 @@ def test_an_uneven_design_recovers_the_true_table():
 )
 def test_intervals_equal_a_general_optimizers_profile(reports):
     association = estimate_association(reports, TWO_COIN)
-    counts, mixing = np.array(astuple(reports)), build_mixing(TWO_COIN)
+    counts, mixing = np.array(astuple(reports)), mix_patterns([TWO_COIN] * 2)
     fitted = np.array(astuple(association.table))
     constraints = [
         {"type": "eq", "fun": lambda t: t.sum() - 1},
@@ -76,7 +76,7 @@ def test_intervals_equal_a_general_optimizers_profile(reports):
 def test_any_counts_give_the_likeliest_table_and_real_intervals(counts, design):
     association = estimate_association(Table(*counts), design)
     assert_plain(association)
-    table, mixing = np.array(astuple(association.table)), build_mixing(design)
+    table, mixing = np.array(astuple(association.table)), mix_patterns([design] * 2)
     assert table.min() >= 0
     assert table.sum() == pytest.approx(1)
     # The log-likelihood is concave, so it is at its top if no small step towards a cell helps.

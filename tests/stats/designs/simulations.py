@@ -8,10 +8,10 @@ import math
 import numpy as np
 from scipy.special import expit, logit
 
-from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.designs.shares import compare_row_groups, estimate_overall_share
-from analytics.stats.shares.choices import ChoiceRows, compare_choices
+from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.shares.choices import build_choice_rows
 from analytics.stats.shares.rows import build_rows
+from analytics.stats.traits.associations import estimate_row_association
 from tests.stats.simulations import misses, rejects
 from twocoin.stats import (
     TWO_COIN,
@@ -42,14 +42,14 @@ def draw_strata(random, share, n):
 
 def compare_thirds(rows):
     thirds = np.arange(len(rows.sent)) % 3
-    return compare_row_groups({str(third): rows.select(thirds == third) for third in range(3)})
+    return compare_groups({str(third): rows.select(thirds == third) for third in range(3)})
 
 
 def simulate_designs_by_row(random, share, n, design):
     truth = random.random(n) < share
     same = int((truth == (random.random(n) < 0.25)).sum())
     rows = build_rows(*draw_mixed(random, truth))
-    overall, breakdown = estimate_overall_share(rows), compare_thirds(rows)
+    overall, breakdown = rows.estimate_overall(), compare_thirds(rows)
     p = np.array([0.2, 0.8])
     halves = random.binomial(n // 2, p * share + (1 - p) * (1 - share))
     return {
@@ -71,8 +71,8 @@ def simulate_sampling_weights(random, share, n, design):
     coins, mixed = (build_rows(*d(random, truth), None, weights) for d in (draw_coins, draw_mixed))
     breakdown = compare_thirds(coins)
     return {
-        "Weights: share": misses(estimate_overall_share(coins).interval, share),
-        "Weights, by row: share": misses(estimate_overall_share(mixed).interval, share),
+        "Weights: share": misses(coins.estimate_overall().interval, share),
+        "Weights, by row: share": misses(mixed.estimate_overall().interval, share),
         "Weights: test of groups": rejects(breakdown.test),
         "Weights: difference": misses(breakdown.differences[0].interval, 0),
     }
@@ -125,8 +125,8 @@ def simulate_choices_by_group(random, share, n, design):
     sent = np.where(random.random(n) < 0.5, truth, random.integers(4, size=n))
     outcomes, thirds = {}, np.arange(n) % 3
     for name, given in (("Choices", None), ("Weights, choices", weights)):
-        rows = ChoiceRows(sent, ChoiceDesign(list("abcd"), 1 / 8), np.ones(n), given)
-        found = compare_choices({str(third): rows.select(thirds == third) for third in range(3)})
+        rows = build_choice_rows(sent, ChoiceDesign(list("abcd"), 1 / 8), np.ones(n), given)
+        found = compare_groups({str(third): rows.select(thirds == third) for third in range(3)})
         outcomes[f"{name}: test of groups"] = rejects(found.test)
     return outcomes
 

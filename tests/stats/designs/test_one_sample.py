@@ -8,9 +8,9 @@ from pytest import approx  # noqa: PT013
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from analytics.stats.designs.associations import estimate_row_association
-from analytics.stats.likelihood import build_likelihood
+from analytics.stats.likelihood import find_confidence_sequence
 from analytics.stats.shares.rows import build_rows
+from analytics.stats.traits.associations import estimate_row_association
 from twocoin import stats
 from twocoin.stats import DIRECT, TWO_COIN, ChoiceDesign, FieldDesign
 
@@ -55,8 +55,10 @@ def test_a_count_outside_a_crosswise_design_is_not_blamed_on_too_few_yeses():
 
 
 def test_the_general_likelihood_gives_the_usual_anytime_interval():
-    likelihood = build_likelihood(build_rows([1, 0], TWO_COIN, [400, 600]))
-    assert likelihood.find_anytime_interval(0.95) == approx((0.198511, 0.40444), abs=1e-6)
+    likelihood = build_rows([1, 0], TWO_COIN, [400, 600]).likelihood
+    assert find_confidence_sequence(likelihood.evaluate, likelihood.estimate, 0.95) == approx(
+        (0.198511, 0.40444), abs=1e-6
+    )
 
 
 def test_a_mix_of_designs_gives_the_likeliest_share_and_its_likelihood_interval():

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from analytics.stats.lists.regression import fit_list_regression
-from analytics.stats.lists.rows import spread_counts
-from analytics.stats.lists.shares import compare_lists, estimate_list, estimate_without_test
+from analytics.stats.lists.rows import ListRows, spread_counts
 from analytics.stats.regression.covariates import Numeric
+from analytics.stats.regression.models import fit_list_regression
+from twocoin.stats import compare_lists, estimate_list
 
 # The chance of each count of the other statements.
 INDEPENDENT = (1 / 8, 3 / 8, 3 / 8, 1 / 8)
@@ -25,7 +25,7 @@ def draw_halves(random, share, n, others=INDEPENDENT):
 def measure_misses(share, n, surveys, others=INDEPENDENT):
     random = np.random.default_rng(1)
     rows = (spread_counts(*draw_halves(random, share, n, others)) for _ in range(surveys))
-    found = [each.interval for each in map(estimate_without_test, rows) if each.interval]
+    found = [each.interval for each in map(ListRows.estimate, rows) if each.interval]
     return np.mean([not low <= share <= high for low, high in found])
 
 
@@ -35,7 +35,7 @@ def measure_anytime_misses(share, n, surveys, looks=20):
     for _ in range(surveys):
         steps = zip(*(draw_halves(random, share, n // looks) for _ in range(looks)), strict=True)
         rows = map(spread_counts, *(np.cumsum(half, axis=0) for half in steps))
-        found = filter(None, (estimate_without_test(each).anytime_interval for each in rows))
+        found = filter(None, (each.estimate().anytime_interval for each in rows))
         missed += any(not low <= share <= high for low, high in found)
     return missed / surveys
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
+from analytics.stats.comparisons.weights import weigh
 from analytics.stats.lists.rows import build_list_rows, spread_counts
-from analytics.stats.lists.shares import estimate_list_share
-from analytics.stats.lists.weights import estimate_weighted_list
 from tests.stats.lists import simulated_lists as lists
 from tests.stats.lists.race import BY_SOUTH, LONG, SHORT
 from twocoin.stats import (
@@ -65,14 +64,12 @@ def test_weights_count_as_people_in_the_estimate_but_not_in_its_error():
     rows = spread_counts(SHORT, LONG)
     weights = np.where(rows.answers == 4, 3.0, 1.0)
     weighted = build_list_rows(rows.answers, rows.treated, 3, rows.people, 7 * weights)
-    found, tripled = estimate_list_share(weighted), estimate_list(SHORT, [*LONG[:4], 3 * LONG[4]])
+    found, tripled = weighted.estimate_overall(), estimate_list(SHORT, [*LONG[:4], 3 * LONG[4]])
     assert found.estimate == pytest.approx(tripled.estimate)
     assert found.standard_error > 1.05 * tripled.standard_error
 
     groups = {label: spread_counts(*halves) for label, halves in BY_SOUTH.items()}
-    assert estimate_weighted_list(groups, {"0": 0, "1": 1}).estimate == pytest.approx(
-        0.258651, 1e-5
-    )
+    assert weigh(groups, {"0": 0, "1": 1}).estimate == pytest.approx(0.258651, 1e-5)
 
 
 def test_the_regression_is_the_maximum_of_imais_likelihood():
@@ -135,7 +132,7 @@ def test_a_design_effect_is_noticed_and_a_wrong_model_still_gives_honest_interva
 
 
 def test_a_model_of_two_equations_that_does_not_converge_gives_no_figures(monkeypatch):
-    monkeypatch.setattr("analytics.stats.regression.logistic.MAX_STEPS", 1)
+    monkeypatch.setattr("analytics.stats.regression.fitting.MAX_STEPS", 1)
     rows = spread_counts(SHORT, LONG)
     private = Randomized("private", [0, 0, 1, 1], TWO_COIN)
     for fit in (

@@ -6,7 +6,7 @@ from scipy import stats
 
 from analytics.disclosure.totals import Cell
 from analytics.results.question_estimates import estimate_question
-from analytics.stats.shares.distributions import (
+from analytics.stats.shares.choices import (
     estimate_number_mean,
     estimate_scale_mean,
     find_median,

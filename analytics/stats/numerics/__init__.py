@@ -1,1 +1,0 @@
-"""Numerical parts that the methods share."""
