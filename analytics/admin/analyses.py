@@ -10,9 +10,8 @@ from analytics.admin.holdouts import describe_checks, describe_holdout
 from analytics.analyses import requests as analyses
 from analytics.analyses.kinds.registry import KINDS
 from analytics.analyses.summary import WORKING, summarize_analysis
-from analytics.planning.checklist import find_audience
 from analytics.planning.planner import advise_on_holdout, could_hold_out
-from analytics.planning.question_designs import find_usual_design
+from analytics.planning.survey_design import SurveyDesign
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.editing import edit_survey
 from surveys.authoring.plans import add_to_plan, get_registration, list_plan, remove_from_plan
@@ -32,8 +31,8 @@ def analyses_page(request: HttpRequest, survey: Survey) -> HttpResponse:
             "Analyses",
             kinds=kinds,
             plan=list_plan(survey),
-            holdout_advice=advise_on_holdout(find_audience(survey), find_usual_design(survey)),
-            offer_holdout=could_hold_out(survey, find_audience(survey)),
+            holdout_advice=advise_on_holdout(survey.audience, SurveyDesign(survey).usual),
+            offer_holdout=could_hold_out(survey, survey.audience),
         )
     stored = list(analyses.list_analyses(survey).defer("result"))
     outlines = analyses.outline_analyses(survey, get_user(request), stored)

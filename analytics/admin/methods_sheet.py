@@ -9,7 +9,7 @@ from analytics.planning.methods_sheet import (
     write_impact_assessment,
     write_methods,
 )
-from analytics.planning.question_designs import has_epsilon
+from analytics.planning.survey_design import SurveyDesign
 from surveys.admin.pages import render_page, survey_page
 from surveys.common.downloads import send_file
 from surveys.models import Survey
@@ -28,7 +28,7 @@ def methods_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     context = {
         "form": form,
         "sheet": render_methods(survey, k),
-        "has_epsilon": has_epsilon(survey) or survey.epsilon_carried,
+        "has_epsilon": SurveyDesign(survey).has_epsilon or survey.epsilon_carried,
     }
     return render_page(request, survey, "admin/survey/methods.html", "Methods", **context)
 

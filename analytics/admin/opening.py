@@ -14,10 +14,7 @@ from surveys.authoring.editing import edit_survey
 from surveys.authoring.lifecycle import check_ready, open_survey
 from surveys.authoring.versions import check_version, read_version
 from surveys.errors import Refused
-from surveys.experiments.arms import (
-    Arms,
-    list_arms,
-)
+from surveys.experiments.arms import Arms, list_arms
 from surveys.models import Arm, Role, State, Survey
 
 

@@ -1,5 +1,6 @@
 """The planner, by itself and as a tab of a draft."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -22,15 +23,10 @@ from analytics.planning.planner import (
     Assumptions,
     advise_on_holdout,
     could_hold_out,
-    forecast_design,
     forecast_designs,
 )
-from analytics.planning.question_designs import (
-    has_private_choices,
-    hides_answers,
-    uses_coins,
-)
 from analytics.planning.question_margins import count_question_margins
+from analytics.planning.survey_design import SurveyDesign
 from analytics.stats.planning import Asking
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.editing import edit_survey
@@ -74,14 +70,14 @@ class PlannerForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         unused = "respondents" if self.cleaned_data.get("known") == "margin" else "margin"
-        self.errors.pop(unused, None)  # The page hides that field, so nobody could mend it.
+        self.errors.pop(unused, None)  # The page hides that field, so nobody could fix it.
         self.cleaned_data.pop(unused, None)
         self.cleaned_data.pop("known", None)
         return self.cleaned_data
 
 
 class ChancesForm(forms.Form):
-    """Its fields stand further down the page, and are sent with the `PlannerForm`."""
+    """These fields stand further down the page, but are sent with the `PlannerForm`."""
 
     def __init__(self, data: dict[str, Any]) -> None:
         # A closed part of the page must not stop the form from being sent.
@@ -100,7 +96,7 @@ class ChancesForm(forms.Form):
 
 @admin.site.admin_view
 def planner_page(request: HttpRequest) -> HttpResponse:
-    context = {**admin.site.each_context(request), "title": "Planner", **_plan(request)}
+    context = {**admin.site.each_context(request), "title": "Planner", **_plan(request, Survey())}
     return render(request, TEMPLATE, context)
 
 
@@ -115,56 +111,40 @@ def survey_planner_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     return render_page(request, survey, TEMPLATE, "Planner", **_plan(request, survey))
 
 
-def _plan(request: HttpRequest, survey: Survey | None = None) -> dict[str, Any]:
-    respondents = survey and (survey.expected_responses or survey.invited)
-    start = {
-        "share": 20,
-        "known": "respondents",
-        "respondents": respondents or USUAL_AUDIENCE,
-        "margin": 5,
-    }
-    form = PlannerForm(start | {"choices": 2} | request.GET.dict(), label_suffix="")
+def _plan(request: HttpRequest, survey: Survey) -> dict[str, Any]:
+    start = {"share": 20, "known": "respondents", "margin": 5, "choices": 2}
+    start["respondents"] = survey.audience or USUAL_AUDIENCE
+    form = PlannerForm(start | request.GET.dict(), label_suffix="")
     if not form.is_valid():
         return {"form": form}
-    assumptions = Assumptions(**form.cleaned_data)
+    assumptions, design = Assumptions(**form.cleaned_data), SurveyDesign(survey)
+    name, questions = design.usual.name, design.questions
+    designs: Mapping[str, Asking] = assumptions.designs
+    if own_method := name not in designs:  # No question uses the coins, so none are compared.
+        designs = {name: design.usual, DIRECT.name: DIRECT}
     try:
-        forecasts = forecast_designs(assumptions)
+        forecasts = forecast_designs(assumptions, designs)
     except ValidationError as error:
         form.add_error(None, error)
         return {"form": form}
-    draft = survey or Survey()
-    own, questions = draft.get_questions().with_methods, draft.get_questions()
-    designs: dict[str, Asking] = dict(assumptions.designs)
-    name = draft.design if hides_answers(draft) else DIRECT.name
-    if own and not uses_coins(draft):  # The coins make no difference, so its first method leads.
-        name, design = own[0].mechanism.name, own[0].mechanism
-        designs = {name: design, DIRECT.name: DIRECT}
-        forecasts = [
-            forecast_design(assumptions, design, name, own[0].mechanism.noun),
-            forecasts[-1],
-        ]
     by_design = {forecast.design: forecast for forecast in forecasts}
-    chosen = by_design[name]
-    mixed = (
-        own
-        or has_private_choices(draft)
-        or draft.get_questions().direct
-        or any(q.condition for q in questions)
+    n = by_design[name].respondents
+    mixed = any(q.condition for q in questions) or any(
+        q.choices or not q.uses_coins for q in questions.outcomes
     )
-    holdout = could_hold_out(draft, chosen.respondents)
+    holdout = could_hold_out(survey, n)
     return {
         "form": form,
         "assumptions": assumptions,
         "designs": assumptions.designs.values(),
         "forecasts": forecasts,
-        "chosen": chosen,
-        "own_method": name not in assumptions.designs,
-        "holdout_advice": holdout
-        and advise_on_holdout(chosen.respondents, designs[name], assumptions.share),
+        "chosen": by_design[name],
+        "own_method": own_method,
+        "holdout_advice": holdout and advise_on_holdout(n, designs[name], assumptions.share),
         "direct": by_design[DIRECT.name],
         "chart": draw_margins(assumptions.share, designs, forecasts),
-        "by_question": mixed and count_question_margins(draft, chosen.respondents),
-        **_compare_methods(request, draft, assumptions),
+        "by_question": mixed and count_question_margins(survey, n),
+        **_compare_methods(request, survey, assumptions),
     }
 
 

@@ -14,7 +14,7 @@ from analytics.exports.model_tables import tabulate_models
 from analytics.exports.rows import ExportedRows, stream_csv
 from analytics.exports.tables import has_choices, tabulate_choices, tabulate_results
 from analytics.planning.methods_sheet import write_methods
-from analytics.planning.question_designs import find_usual_design
+from analytics.planning.survey_design import SurveyDesign
 from analytics.results.overall import Results, read_results
 from surveys.common.spreadsheets.writing import Cell, write_csv
 from surveys.definition.mechanisms import DIRECT
@@ -78,7 +78,8 @@ def _may_be_huge(rows: ExportedRows) -> bool:
 
 def _list_design(survey: Survey, results: Results, rows_name: str) -> list[list[Cell]]:
     """Where questions have methods of their own, only the codebook has their probabilities."""
-    design, shared = find_usual_design(survey), not any(q.method for q in survey.get_questions())
+    design = SurveyDesign(survey).coins or DIRECT
+    shared = not any(question.method for question in survey.get_questions())
     fields: dict[str, Cell] = {
         "design": design.name if shared else "by question",
         "forced_yes": design.forced_yes if shared else None,

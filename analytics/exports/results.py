@@ -7,7 +7,7 @@ from django.http import Http404
 
 from analytics.exports import tables
 from analytics.exports.drawing import Drawing
-from analytics.planning.question_designs import has_private_choices, list_private_designs
+from analytics.planning.survey_design import SurveyDesign
 from analytics.presentation.cards import Card, explain_wait, make_cards, warn_of_repeats
 from analytics.presentation.charts import explain_missing_dots
 from analytics.results.overall import Results
@@ -54,11 +54,11 @@ def _explain_sheets(
 
 def describe_survey(survey: Survey) -> list[list[Cell]]:
     """Say where the figures come from, as every workbook does."""
-    shared = list_private_designs(survey)
+    shared = SurveyDesign(survey).coin_designs
     rows: list[list[Cell]] = [["Design", survey.design]] if shared else []
     for each in shared:
         design = each.design
-        of = f" ({each.choices} choices)" if has_private_choices(survey) else ""
+        of = f" ({each.choices} choices)" if SurveyDesign(survey).has_private_choices else ""
         if each.choices == 2:
             rows.append([f"Chance of a forced yes{of}", design.forced_yes])
             rows.append([f"Chance of a forced no{of}", design.forced_no])

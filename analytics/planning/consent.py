@@ -4,10 +4,7 @@ from collections import Counter
 
 from django.template.loader import render_to_string
 
-from analytics.planning.question_designs import (
-    has_private_choices,
-    uses_coins,
-)
+from analytics.planning.survey_design import SurveyDesign
 from surveys.definition.mechanisms import OWN_METHODS, ItemList
 from surveys.models import Survey
 
@@ -17,14 +14,15 @@ _MARKS = ("chance may replace it", "whoever runs the server can read it", "you n
 
 
 def write_consent_paragraph(survey: Survey) -> str:
-    own = Counter(question.mechanism.guide for question in survey.get_questions().with_methods)
+    design, questions = SurveyDesign(survey), survey.get_questions()
+    own = Counter(question.mechanism.guide for question in questions.with_methods)
     context = {
         "survey": survey,
-        "coins": survey.get_design() if uses_coins(survey) else None,
-        "private": len(survey.get_questions().with_coins),
+        "coins": design.coins,
+        "private": len(questions.with_coins),
         "own": [(guide, own[guide]) for guide in _GUIDES if own[guide]],
-        "has_choices": has_private_choices(survey),
-        "direct": len(survey.get_questions().direct),
+        "has_choices": design.has_private_choices,
+        "direct": len(questions.direct),
     }
     return " ".join(render_to_string("methods/consent.txt", context).split())
 

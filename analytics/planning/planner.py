@@ -1,5 +1,6 @@
 """What each design costs in precision, beside a direct question."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
@@ -14,7 +15,7 @@ from analytics.stats.planning import (
     find_sample_size,
     find_widest_share,
 )
-from surveys.definition.mechanisms import DESIGNS, DIRECT, Design
+from surveys.definition.mechanisms import DIRECT, NAMED, Design
 from surveys.models import Survey
 
 SMALLEST_STEP = 0.001
@@ -42,13 +43,12 @@ class Assumptions:
 
     @property
     def designs(self) -> dict[str, Design]:
-        private = {name: design.spread_over(self.choices, 1) for name, design in DESIGNS.items()}
-        return {**private, DIRECT.name: DIRECT}
+        return {name: design.spread_over(self.choices, 1) for name, design in NAMED.items()}
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """At 95% confidence. `power` is for groups of `group_size`; 80% takes `group_size_needed`."""
+    """`power` is for two groups of `group_size`, and 80% power takes `group_size_needed`."""
 
     design: str
     label: str
@@ -65,7 +65,10 @@ class Forecast:
         return self.margin >= WIDEST_MARGIN
 
 
-def forecast_designs(assumptions: Assumptions) -> list[Forecast]:
+def forecast_designs(
+    assumptions: Assumptions, designs: Mapping[str, Asking] | None = None
+) -> list[Forecast]:
+    """Forecast these designs, or by default each throw and a direct question."""
     if (assumptions.respondents is None) == (assumptions.margin is None):
         raise ValidationError("Give either the number of respondents or the margin that you want.")
     if (assumptions.margin or 0) >= WIDEST_MARGIN:
@@ -76,8 +79,8 @@ def forecast_designs(assumptions: Assumptions) -> list[Forecast]:
     if other is not None and round(abs(other - assumptions.share), 9) < SMALLEST_STEP:
         raise ValidationError("The two groups' shares must differ by at least 0.1 points.")
     return [
-        forecast_design(assumptions, design, name, (DESIGNS.get(name) or DIRECT).noun)
-        for name, design in assumptions.designs.items()
+        forecast_design(assumptions, design, name, NAMED.get(name, design).noun)
+        for name, design in (designs or assumptions.designs).items()
     ]
 
 
@@ -95,7 +98,7 @@ def forecast_design(assumptions: Assumptions, design: Asking, name: str, label: 
 
 
 def could_hold_out(survey: Survey, respondents: int | None) -> bool:
-    """Whether a holdout is worth speaking of. It is if the survey already has one."""
+    """Tell whether a holdout is worth mentioning, as it is if the survey already has one."""
     large = respondents is None or respondents >= ENOUGH_FOR_HOLDOUT
     return survey.holdout or (large and survey.policy.keeps_rows)
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analytics.planning.question_designs import find_direct_margin
+from analytics.planning.survey_design import SurveyDesign
 from analytics.rehearsals.asking import Reach
 from analytics.rehearsals.scenario import Scenario
-from analytics.stats.planning import find_widest_margin
 from analytics.stats.rates import find_critical_value
 from surveys.definition.questions import Question
 from surveys.models import Survey
@@ -17,7 +16,7 @@ from surveys.models import Survey
 
 @dataclass(frozen=True)
 class QuestionMargins:
-    """At 95% confidence. `mean` is in a scale's points, or in a number's own unit.
+    """Margins at 95% confidence. `mean` is in a scale's points, or in a number's own unit.
 
     `asked` is how many people are expected to meet the questions' condition, if they have one.
     """
@@ -31,7 +30,7 @@ class QuestionMargins:
 
 
 def list_question_margins(survey: Survey, n: int) -> list[tuple[Question, QuestionMargins]]:
-    """For each question with results, if `n` people answer the survey."""
+    """List the margins of each question with results, if `n` people answer the survey."""
     reach = Reach(survey, Scenario(n, share=0.5))
     return [
         (question, _find_margins(survey, question, n, reach.expect_people(question, n)))
@@ -41,19 +40,18 @@ def list_question_margins(survey: Survey, n: int) -> list[tuple[Question, Questi
 
 def count_question_margins(survey: Survey, n: int) -> dict[QuestionMargins, int]:
     """Count the questions that share each set of margins."""
-    pairs = sorted(list_question_margins(survey, n), key=lambda pair: pair[0].direct)
+    pairs = sorted(list_question_margins(survey, n), key=lambda pair: not pair[1].hidden)
     return dict(Counter(margins for _, margins in pairs))
 
 
 def _find_margins(survey: Survey, question: Question, everyone: int, asked: int) -> QuestionMargins:
     n = max(asked, 1)
-    widest = find_widest_margin(n, question.mechanism)
     return QuestionMargins(
         sort=_name_sort(question),
         asked=asked if asked != everyone else None,
         hidden=question.hides_answer,
         epsilon=question.epsilon,
-        share=widest if question.hides_answer else find_direct_margin(survey, n),
+        share=SurveyDesign(survey).find_margin(n, question.mechanism),
         mean=_find_mean_margin(question, n) if question.answer_type.has_mean else None,
     )
 
@@ -66,7 +64,7 @@ def _name_sort(question: Question) -> str:
 
 
 def _find_mean_margin(question: Question, n: int) -> float:
-    """Widest when the true answers are split evenly between the two ends."""
+    """The margin is widest when the true answers are split evenly between the two ends."""
     points, truthful = np.array(question.answer_type.points, float), question.design.truthful
     half = np.ptp(points) / 2
     # The reports mix true answers at the two ends with forced ones anywhere on the scale.

@@ -325,6 +325,11 @@ class Survey(models.Model):
             raise refuse_deleted_responses(wanted)
 
     @property
+    def audience(self) -> int | None:
+        """How many are expected to answer: the owner's guess, or else the number invited."""
+        return self.expected_responses or self.invited or None
+
+    @property
     def named_controller(self) -> str:
         return self.controller or str(settings.INSTITUTION_NAME)
 

@@ -11,7 +11,7 @@ from analytics.analyses.requests import list_analyses
 from analytics.disclosure.entry import is_holding_out
 from analytics.disclosure.ledger import CAP, DEFAULT_EPSILON
 from analytics.disclosure.public_tables import TableSpec, can_break_down, list_breakdowns
-from analytics.planning.table_margins import TableForecast, TableMargin
+from analytics.reports.public.margins import TableForecast, TableMargin
 from analytics.reports.public.publishing import PublicationStatus
 from surveys.models import Survey
 

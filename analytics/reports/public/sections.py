@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analytics.disclosure.public_tables import Row, find_published_outcome
-from analytics.planning.table_margins import is_count_vague
 from analytics.presentation.cards import Card, explain_too_few, make_card
 from analytics.presentation.charts import SHARES, Axis, Bar, draw_intervals
 from analytics.presentation.wording import format_percent, format_range, is_vague
 from analytics.reports.public.content import PublicReport, PublishedTable
+from analytics.reports.public.margins import is_count_vague
 from analytics.stats.laplace_noise import estimate_noisy_share, find_reach
 from surveys.definition.mechanisms import Design
 from surveys.definition.outcomes import name_yes

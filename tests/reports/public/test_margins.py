@@ -8,7 +8,7 @@ import pytest
 from django.urls import reverse
 
 from analytics.disclosure.public_tables import TableSpec
-from analytics.planning.table_margins import TableForecast
+from analytics.reports.public.margins import TableForecast
 from analytics.stats.laplace_noise import estimate_noisy_share, find_noisy_margin
 from surveys.definition.mechanisms import DESIGNS
 from tests.reports.public.helpers import TABS_BY_TEAM, TEAMS, add_nothing, publish, read_ledger
