@@ -96,7 +96,7 @@ const questionMethods = {
     const menu = this.add(to);
     menu.value = from.dataset.method;
     this.choose(to, menu, cards);
-    if (!this.hasStock(menu.value)) questionCards.copy(from, to, Object.keys(this.known.methods[menu.value]?.chances ?? {}));
+    questionCards.copy(from, to, this.hasStock(menu.value) ? [] : this.listInputs(menu.value));
   },
 
   describe(card) {
