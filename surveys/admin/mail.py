@@ -14,7 +14,6 @@ from django.views.decorators.http import require_POST
 
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.errors import Refused
-from surveys.invitations.address_files import AddressSource, read_addresses
 from surveys.invitations.issuing import check_batch
 from surveys.invitations.mail import letters
 from surveys.invitations.mail.letters import Letter
@@ -24,7 +23,13 @@ from surveys.invitations.mail.mailings import (
     mail_invitations,
     mail_reminder,
 )
-from surveys.invitations.rosters import RosterReading, read_roster, validate_addresses
+from surveys.invitations.rosters import (
+    AddressSource,
+    RosterReading,
+    read_addresses,
+    read_roster,
+    validate_addresses,
+)
 from surveys.models import Mailing, Role, State, Survey
 from surveys.validators import validate_one_line
 

@@ -15,12 +15,11 @@ from surveys.api.base import OwnerView, make_serializer
 from surveys.ballot_box.counting import count_received
 from surveys.common.downloads import MEDIA_TYPES
 from surveys.common.serializers import BoundedListField, StrictSerializer
-from surveys.invitations.address_files import read_addresses
 from surveys.invitations.downloads import SUFFIXES, download_invitations
 from surveys.invitations.issuing import MAX_INVITATIONS, make_invitations, make_link
 from surveys.invitations.mail import letters, mailings
 from surveys.invitations.mail.letters import Letter
-from surveys.invitations.rosters import RosterReading, read_roster
+from surveys.invitations.rosters import RosterReading, read_addresses, read_roster
 from surveys.models import Role, Survey
 
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from surveys.common.spreadsheets.writing import write_xlsx
-from surveys.invitations.address_files import read_addresses
 from surveys.invitations.addresses import clean_address
+from surveys.invitations.rosters import read_addresses
 from surveys.models import Mailing, Roster
 from tests.mail import make_addresses
 from tests.traces import dump_tables
