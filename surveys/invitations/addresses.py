@@ -22,7 +22,7 @@ _LONGEST = 254
 
 
 def clean_address(text: str) -> str | None:
-    """Reads `ann@example.org`, `Ann <ann@example.org>` or a mailto: link, in any letter case."""
+    """Read `ann@example.org`, `Ann <ann@example.org>` or a mailto: link, in any letter case."""
     if len(text) > 2 * _LONGEST:
         return None
     text = _INVISIBLE.sub("", text).replace("’", "'")  # Word curls the apostrophe in O'Neil.
@@ -48,7 +48,7 @@ def _bare(text: str) -> str:
 
 
 def split_recipients(line: str) -> list[str]:
-    """Splits what a mail program has in its To field, where a name may hold a comma."""
+    """Split what a mail program has in its To field, where a name may hold a comma."""
     entries = []
     for segment in _QUOTED_NAME.sub("", line).split(";"):
         name: list[str] = []

@@ -76,7 +76,7 @@ def _take_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 def _is_list(text: str) -> bool:
-    """Tells a mail program's list from a table, whose second column may be the managers'.
+    """Tell a mail program's list from a table, whose second column may be the managers'.
 
     The text is a table if it has tabs, or if its first two lines have equally many bare cells.
     """
@@ -135,7 +135,7 @@ def _read_columns(table: Spreadsheet) -> AddressSource:
 
 
 def _count_addresses(rows: Sequence[SheetRow]) -> dict[int, int]:
-    """Counts the different addresses in each column that has any."""
+    """Count the different addresses in each column that has any."""
     cells: dict[int, set[str]] = {}
     for row in rows:
         for place, cell in enumerate(row.cells):
@@ -147,7 +147,7 @@ def _count_addresses(rows: Sequence[SheetRow]) -> dict[int, int]:
 def _find_headings(
     above: tuple[SheetRow, ...], places: Iterable[int]
 ) -> tuple[tuple[str, ...], tuple[SheetRow, ...], tuple[SheetRow, ...]]:
-    """Returns the row with a heading like "Employee Email", and the rows before and after it."""
+    """Return the row with a heading like "Employee Email", and the rows before and after it."""
     for index, (_, cells) in reversed(list(enumerate(above))):
         names = [cells[place] for place in places if place < len(cells)]
         if any("@" not in name and _ADDRESS_HEADING.search(name) for name in names):

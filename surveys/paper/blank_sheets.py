@@ -59,7 +59,7 @@ def _write_workbook(survey: Survey, rows: Sequence[Sequence[str]]) -> bytes:
 
 
 def _explain(question: Question, number: int | None) -> Iterator[list[str]]:
-    """Gives the guide a row for each column: its name, question, instructions and answers."""
+    """Give the guide a row for each column: its name, question, instructions and answers."""
     text = f"{number or 'At the head of the form'}. {question.text}"
     skip = "It cannot be empty." if question.required else "Empty if skipped."
     if question.asked_if:

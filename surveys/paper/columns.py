@@ -10,7 +10,7 @@ IGNORED = "#"  # A column whose name begins with this is not read.
 
 
 def list_wanted(questions: Sequence[Question]) -> list[WantedColumn]:
-    """Lists the id, the survey and then the questions' columns.
+    """List the id, the survey and then the questions' columns.
 
     No column is marked as required, because `match_columns` explains a missing one better.
     """

@@ -42,7 +42,7 @@ class ImportReport:
 
 
 def check_takes_imports(survey: Survey) -> None:
-    """A paused survey takes imports too, since a pause is a good time to type in paper forms."""
+    """Allow a paused survey too, since a pause is a good time to type in paper forms."""
     check_can_go_into_field(survey)
     if (state := survey.state) in _NOT_TAKING:
         raise Refused("not_open", _NOT_TAKING[state], state=state.value)

@@ -29,7 +29,7 @@ def warn_of_unthrowable(survey: Survey) -> str:
 
 
 def name_equipment(survey: Survey) -> str:
-    """Names what each person needs to throw, in words that fit into a sentence."""
+    """Name what each person needs to throw, in words that fit into a sentence."""
     needed = set()
     for question in survey.get_questions():
         if isinstance(mechanism := question.mechanism, Wheel) and mechanism.by_hand:
@@ -42,7 +42,7 @@ def name_equipment(survey: Survey) -> str:
 
 
 def _find_language(survey: Survey, tag: str) -> Language:
-    """Refuses an unknown language, so that nobody prints a stack of forms in the wrong one."""
+    """Refuse an unknown language, so that nobody prints a stack of forms in the wrong one."""
     languages = {language.tag.lower(): language for language in list_languages(survey)}
     if tag.lower() not in languages:
         tags = ", ".join(language.tag for language in languages.values())

@@ -184,7 +184,7 @@ def _explain_misroute(question: Question, shown: bool) -> str:
 
 
 def _check_rows(survey: Survey, table: Spreadsheet) -> Iterator[SheetRow]:
-    """Pads each row to the header's width, and refuses one that names another survey."""
+    """Pad each row to the header's width, and refuse one that names another survey."""
     width, place, accepted = len(table.header), table.positions[1], {""}
     for number, cells in table.whole_rows:
         cells += ("",) * (width - len(cells))

@@ -22,7 +22,7 @@ _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 
 
 def read_choices(listed: list[str], kind: str, type_: str) -> dict[str, Any]:
-    """Returns the question's fields that follow from its choices.
+    """Return the question's fields that follow from its choices.
 
     "Yes" and "No", in any of the usual spellings, make a private yes/no question. Other choices
     could be a secret or a department, so without a kind or a type the owner has to decide.
@@ -41,7 +41,7 @@ def read_choices(listed: list[str], kind: str, type_: str) -> dict[str, Any]:
 
 
 def _find_scale(cell: str) -> list[str]:
-    """Returns the choices of a named scale or of a range such as "1-5", or else none."""
+    """Return the choices of a named scale or of a range such as "1-5", or else none."""
     if ends := _POINTS.fullmatch(fold_width(cell)):
         points = range(int(ends[1]), int(ends[2]) + 1)
         return [str(point) for point in points] if 2 <= len(points) <= MAX_CHOICES else []
@@ -49,7 +49,7 @@ def _find_scale(cell: str) -> list[str]:
 
 
 def split_choices(listed: str, place: str) -> list[str]:
-    """Splits one cell into choices, but not inside "25,000" or "N/A"."""
+    """Split one cell into choices, but not inside "25,000" or "N/A"."""
     if separator := next((mark for mark in "|\n;" if mark in listed), None):
         return listed.split(separator)
     if ", " in listed:

@@ -29,7 +29,7 @@ _TYPES = {
 
 
 def read_label(label: str) -> dict[str, str] | None:
-    """Reads a kind, a type or both, as in "private scale". Returns None for any other words."""
+    """Read a kind, a type or both, as in "private scale". Return None for any other words."""
     words = fold_to_words(label).split()
     found = {"kind": words.pop(0)} if words and words[0] in KINDS else {}
     if not words:
@@ -43,7 +43,7 @@ def fold_to_words(label: str) -> str:
 
 
 def fold_width(cell: str) -> str:
-    """Narrows the wide characters of East Asian keyboards. No label needs more than 100."""
+    """Narrow the wide characters of East Asian keyboards. No label needs more than 100."""
     return unicodedata.normalize("NFKC", cell[:100])
 
 

@@ -59,7 +59,7 @@ def _add_line(entry: WrittenQuestion, name: str, text: str) -> None:
 
 
 def write_lines(question: Question, number: int) -> list[str]:
-    """Writes a question as it would be pasted, without its key."""
+    """Write a question as it would be pasted, without its key."""
     settings = [f"{question.kind} {question.type}"]
     numbers = {name: getattr(question, name) for name in NUMBER_FIELDS}
     settings += [f"{name} {value}" for name, value in numbers.items() if value is not None]

@@ -54,7 +54,7 @@ class PolicyConflict(ValidationError):
 def drop_conditions(
     policy: Policy, questions: Sequence[Question], places: Sequence[str]
 ) -> tuple[list[Question], list[str]]:
-    """Returns the questions without the conditions that the policy refuses, and a note on each.
+    """Return the questions without the conditions that the policy refuses, and a note on each.
 
     A section's condition goes as a whole, and only if it is refused on its own.
     """

@@ -103,7 +103,7 @@ EXAMPLES = tuple(
 
 
 def is_pasted_table(text: str) -> bool:
-    """Says whether the text is cells copied from a spreadsheet, with their header row."""
+    """Say whether the text is cells copied from a spreadsheet, with their header row."""
     rows = (line.split("\t") for line in text.lstrip().splitlines()[:10])
     return any(fold_name(c.strip()) in QUESTION_NAMES for row in rows if len(row) > 1 for c in row)
 

@@ -36,7 +36,7 @@ class Source:
         }
 
     def decide(self, kinds: Mapping[str, str]) -> Self:
-        """Gives each undecided question the kind that `kinds` has under its place, if any."""
+        """Give each undecided question the kind that `kinds` has under its place, if any."""
         decided = {
             place: item | {"kind": kinds[place]}
             for place, item in self.undecided.items()

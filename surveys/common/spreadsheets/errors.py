@@ -31,7 +31,7 @@ class SeveralSheets(TableError):
 
 
 def make_inert(text: str) -> str:
-    """Spells out the characters that a terminal would obey instead of showing."""
+    """Spell out the characters that a terminal would obey instead of showing."""
     return "".join(
         ascii(character)[1:-1]
         if unicodedata.category(character) in _ACTIVE_CATEGORIES

@@ -83,7 +83,7 @@ def mark_error(text: str) -> DoubtfulCell:
 
 
 def explain_damage(cell: str, from_text: bool) -> str | None:
-    """Says why a cell cannot be taken as wording, or returns None if it can.
+    """Say why a cell cannot be taken as wording, or return None if it can.
 
     A text file does not say which cells were dates, so there they are known by their spelling.
     """

@@ -75,7 +75,7 @@ def find_header(grids: Sequence[Grid], columns: Sequence[WantedColumn]) -> Heade
 
 
 def find_columns(header: Sequence[str], names: Sequence[str]) -> list[int]:
-    """Finds the position of each name in a header that is already known."""
+    """Find the position of each name in a header that is already known."""
     grid = Grid(lambda: iter([SheetRow(1, tuple(header))]))
     found = find_header([grid], [WantedColumn(name) for name in names])
     return [positions[0] for positions in found.matches]

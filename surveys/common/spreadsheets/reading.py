@@ -107,13 +107,13 @@ class Spreadsheet:
 
 
 def check_size(size: int, limit: int = UPLOAD_LIMIT) -> None:
-    """Refuses a file by its size alone, so that a caller need not read it into memory first."""
+    """Refuse a file by its size alone, so that a caller need not read it into memory first."""
     if size > limit:
         raise TableError(f"The file is larger than the limit of {limit / 2**20:g} MB.")
 
 
 def is_workbook(data: bytes, name: str) -> bool:
-    """Tells a workbook from a text file, and refuses every other format."""
+    """Tell a workbook from a text file, and refuse every other format."""
     if (suffix := PurePath(name).suffix.lower()) in _OTHER_FORMATS:
         raise TableError(f"A {suffix} file cannot be read. {SAVE_AGAIN}")
     if data.startswith(_OLD_OFFICE_SIGNATURE):
@@ -144,7 +144,7 @@ def open_grids(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> list[Grid]:
-    """Returns a grid for each visible sheet, or for each separator that a text file might use.
+    """Return a grid for each visible sheet, or for each separator that a text file might use.
 
     Reading rows is slow, so a file that plainly has more than `most_rows` below a header is
     refused before any is read.

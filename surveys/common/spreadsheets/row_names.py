@@ -42,7 +42,7 @@ def allow_for_row_names(grid: Grid, top: str) -> Grid:
 
 
 def _sample_wider_rows(grid: Grid) -> list[tuple[str, ...]]:
-    """Returns the first rows if each has one cell more than the header, and otherwise none."""
+    """Return the first rows if each has one cell more than the header, and otherwise none."""
     rows: list[tuple[str, ...]] = []
     try:
         for _, cells in islice(grid.read(), _SAMPLED_ROWS):

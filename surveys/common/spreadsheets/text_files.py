@@ -34,7 +34,7 @@ _MOST_GARBLED = 0.2
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
-    """Returns the text, and a note if it was taken for Excel's Windows-1252.
+    """Return the text, and a note if it was taken for Excel's Windows-1252.
 
     A byte-order mark outranks `encoding`.
     """
@@ -64,7 +64,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, tuple[st
 
 
 def remove_code_fence(text: str) -> str:
-    """Empties the lines of backticks that come around a list or a table copied from Markdown.
+    """Empty the lines of backticks that come around a list or a table copied from Markdown.
 
     Lines keep their numbers. A fence inside a quoted cell is part of the cell, and stays.
     """

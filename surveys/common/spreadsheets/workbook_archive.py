@@ -74,7 +74,7 @@ class PartCounts:
     _tail: bytes = b""
 
     def add(self, chunk: bytes) -> int:
-        """Counts the part's next bytes, and returns how many elements open in them."""
+        """Count the part's next bytes, and return how many elements open in them."""
         opened = chunk.count(b"<") - chunk.count(b"</")
         self.elements += opened
         # Each value has an opening and a closing tag.

@@ -21,7 +21,7 @@ def escape_formula(text: str) -> str:
 
 
 def unescape_formula(text: str) -> str:
-    """Undoes `escape_formula`, for a file that comes back."""
+    """Undo `escape_formula`, for a file that comes back."""
     return _ESCAPE.sub("", text)
 
 
@@ -40,7 +40,7 @@ def write_csv(rows: Rows) -> bytes:
 
 
 def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
-    """Writes a sheet for each name. Text is stored as text, so it needs no apostrophe."""
+    """Write a sheet for each name. Text is stored as text, so it needs no apostrophe."""
     import openpyxl  # It is slow to import, and most downloads are CSV.
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter

@@ -295,3 +295,10 @@ def test_a_form_with_250_choices_and_30_languages_is_counted_to_its_last_group(a
     (table,) = api.get(f"/api/v1/surveys/{saved.slug}/groups/").json()["tables"]
     sizes = {group["label"]: group["n"] for group in table["groups"]}
     assert sizes == {"Town 249 en": 6, "Other or not stated": 5}
+
+
+def test_a_form_without_labels_is_refused_for_that_and_not_for_its_language(api):
+    form = write_form("type | name\nselect_one yn | lied")
+    assert (
+        "Row 2 (lied): Left out, because it has no label" in post_form(api, form).json()["detail"]
+    )

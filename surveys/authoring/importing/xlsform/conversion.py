@@ -80,11 +80,11 @@ class _Conversion:
         self.writer = Writer(outline.languages, self.changes)
 
     def run(self) -> Source:
-        outline, language = self.outline, self.outline.languages.get_own_tag()
-        asked = list(self._list_asked())
+        outline, asked = self.outline, list(self._list_asked())
         if not asked:
             first = "No row of this form is a question that Twocoin can ask."
             raise ValidationError([first, *self.changes.list_by_row()[: 10 * _MOST_NAMED]])
+        language = outline.languages.get_own_tag()
         layout = Layout(outline, self.writer, asked)
         questions = {each.row.place: self._describe(each, layout) for each in asked}
         for row in (*(each.row for each in asked), *layout.carried):

@@ -141,7 +141,7 @@ def is_built_in(tag: str) -> bool:
 
 
 def find_tag(name: str) -> str | None:
-    """Reads “Kiswahili (sw)”, “Swahili” or “sw”. A word of three letters may be a name or a tag."""
+    """Read “Kiswahili (sw)”, “Swahili” or “sw”. A word of three letters may be a name or a tag."""
     name = unicodedata.normalize("NFKC", name[:200])
     if (code := re.search(r"\(\s*([\w-]+)\s*\)\s*$", name)) and (tag := spell_tag(code[1])):
         return tag
