@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from analytics.rehearsals.people import simulate_codes
 from analytics.rehearsals.scenario import Scenario
 from surveys.definition.ballot_layout import BallotLayout
-from surveys.definition.conditions.clauses import ALWAYS
-from surveys.definition.conditions.gates import find_gates
+from surveys.definition.conditions import ALWAYS
+from surveys.definition.gates import find_gates
 from surveys.definition.questions import Question
 from surveys.models import Survey
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from surveys.definition.answer_types import YesNo
-from surveys.definition.conditions.gates import Gate, find_gates
+from surveys.definition.gates import Gate, find_gates
 from surveys.definition.questions import Question
 
 # English words that frame a question. Negations are here because a reversed question gives away

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surveys.definition.answer_types import NOT_APPLICABLE, SKIP
-from surveys.definition.conditions.gates import Gate, find_gates
+from surveys.definition.gates import Gate, find_gates
 from surveys.definition.nesting import Nesting, find_nestings
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, RANDOM, Question
 from surveys.errors import Refused

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 
 from surveys.definition.analyses.spec import Spec
 from surveys.definition.answer_types import Scale, TickAll, WholeNumber
-from surveys.definition.conditions.gates import list_conditions
+from surveys.definition.gates import list_conditions
 from surveys.definition.outcomes import Outcome, name_yes
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, Question
 from surveys.definition.questions import KINDS as QUESTION_KINDS

@@ -12,8 +12,8 @@ from surveys.common.lists import join_words
 from surveys.definition.answer_types import NOT_APPLICABLE, TYPES, OneChoice, Scale, YesNo
 from surveys.definition.answer_types.cells import fold_label
 from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES, BallotLayout
-from surveys.definition.conditions.rules import find_condition_faults
 from surveys.definition.covers import find_asked_cover, find_repeated_cover
+from surveys.definition.gates import find_condition_faults
 from surveys.definition.mechanisms import DesignError, ItemList, Throw
 from surveys.definition.mechanisms.registry import make_method
 from surveys.definition.picture_rules import find_picture_faults, redraw_pictures

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from surveys.definition.ballot_layout import BallotLayout
-from surveys.definition.conditions.gates import list_conditions
+from surveys.definition.gates import list_conditions
 from surveys.definition.mechanisms import Design
 from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, Question
 

@@ -18,7 +18,7 @@ from surveys.definition.answer_types import (
     WholeNumber,
     YesNo,
 )
-from surveys.definition.conditions.clauses import ALWAYS, Condition
+from surveys.definition.conditions import ALWAYS, Condition
 from surveys.definition.mechanisms import TWO_COIN, Design, ItemList, Throw, plain
 from surveys.definition.mechanisms.own_method import MethodSettings
 from surveys.definition.mechanisms.registry import make_method, read_settings

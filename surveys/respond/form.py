@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from surveys.definition.answer_types import NOT_APPLICABLE, SKIP
-from surveys.definition.conditions.gates import Requirement
+from surveys.definition.gates import Requirement
 from surveys.definition.nesting import Nesting, find_nestings
 from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question

@@ -16,7 +16,7 @@ from django.utils.translation import trans_real
 
 from surveys.common.direction import drop_isolates, isolate_as
 from surveys.common.languages import BUILT_IN, is_rtl
-from surveys.definition.conditions.clauses import Condition
+from surveys.definition.conditions import Condition
 from surveys.definition.pictures import Picture
 from surveys.models import Survey
 from surveys.translations.choosing import Language, find_built_in

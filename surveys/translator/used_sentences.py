@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from surveys.ballot_box.fieldwork import can_go_into_field
 from surveys.common.lists import join_words
-from surveys.definition.conditions.gates import find_gates
+from surveys.definition.gates import find_gates
 from surveys.invitations.mail.letters import suggest_subject, write_body
 from surveys.models import Mailing, State, Survey
 from surveys.respond.field_page import render_field_page

@@ -29,7 +29,7 @@ from surveys.definition.analyses.spec import (
     list_levels,
 )
 from surveys.definition.answer_types import Scale, WholeNumber, YesNo
-from surveys.definition.conditions.gates import find_gates
+from surveys.definition.gates import find_gates
 from surveys.definition.questions import BACKGROUND, DIRECT, MAX_BACKGROUND, PRIVATE, Question
 from surveys.errors import Refused
 from surveys.models import Survey

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from surveys.definition.conditions.clauses import ALWAYS
-from surveys.definition.conditions.gates import list_conditions
+from surveys.definition.conditions import ALWAYS
+from surveys.definition.gates import list_conditions
 from surveys.definition.policies import EveryRow, Policy, TotalsOnly
 from surveys.definition.questions import Question
 

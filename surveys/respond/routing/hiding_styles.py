@@ -7,7 +7,7 @@ question says in words whom it is for, which also serves browsers that know no `
 
 from django.utils.safestring import SafeString
 
-from surveys.definition.conditions.gates import Requirement
+from surveys.definition.gates import Requirement
 from surveys.respond.form import Form, FormField
 from surveys.respond.form_sections import arrange_sections
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE, WholeNumber
-from surveys.definition.conditions.gates import Requirement, find_gates
+from surveys.definition.gates import Requirement, find_gates
 from surveys.definition.questions import Question
 from surveys.respond.routing.draws import Draw, list_weights
 

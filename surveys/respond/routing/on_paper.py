@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from surveys.definition.conditions.gates import Requirement
+from surveys.definition.gates import Requirement
 from surveys.definition.questions import Question
 from surveys.respond.routing.draws import Draw
 from surveys.respond.routing.needs import Wanted, drop_implied, find_needs

@@ -8,7 +8,7 @@ import pytest
 
 from surveys.authoring.importing.xlsform.conversion import convert_by_key
 from surveys.authoring.importing.xlsform.file import FormFile
-from surveys.definition.conditions.gates import find_gates
+from surveys.definition.gates import find_gates
 from surveys.definition.question_rules import clean_questions
 from surveys.definition.questions import Question
 
