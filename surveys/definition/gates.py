@@ -1,6 +1,6 @@
 """A gate says who is shown a question. It is the whole condition, as sets of stored codes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -50,13 +50,13 @@ class Requirement:
         return cls(source, frozenset(known[answer] for answer in clause.answers))
 
     def is_met(self, stored: bytes) -> bool:
-        """`stored` holds the codes in the columns of `source`."""
+        """Test one ballot's codes in the columns of `source`."""
         if self.source.answer_type.exclusive or stored[0] == NOT_APPLICABLE_CODE:
             return stored[0] in self.codes
         return any(mark == 1 and place in self.codes for place, mark in enumerate(stored))
 
     def find_met(self, stored: NDArray[np.uint8]) -> NDArray[np.bool_]:
-        """`is_met` for each row."""
+        """Test the codes of many ballots, one in each row."""
         met = np.isin(stored[:, 0], list(self.codes))
         if self.source.answer_type.exclusive:
             return met
@@ -71,11 +71,11 @@ class Gate:
     requirements: tuple[Requirement, ...]
 
     def is_open(self, read: Callable[[str], bytes]) -> bool:
-        """`read` gives the stored codes of the question with a key."""
+        """Test one ballot. `read` gives its codes for the question with a key."""
         return all(each.is_met(read(each.source.key)) for each in self.requirements)
 
     def excludes(self, other: "Gate") -> bool:
-        """Whether the two need different answers to one question, as random blocks do."""
+        """Tell whether the two need different answers to one question, as random blocks do."""
         return any(
             mine.source == theirs.source
             and mine.source.answer_type.exclusive
@@ -85,9 +85,9 @@ class Gate:
 
 
 def list_conditions(questions: Sequence[Question]) -> dict[str, Condition]:
-    """By key, each conditional question's whole condition.
+    """Map each conditional question's key to its whole condition.
 
-    That is its section's, that of a question which it lies within, and its own.
+    That joins the conditions of its section, of any question that it lies within, and its own.
     """
     conditions, of_section = dict[str, Condition](), ALWAYS
     for question in questions:
@@ -99,7 +99,7 @@ def list_conditions(questions: Sequence[Question]) -> dict[str, Condition]:
 
 
 def find_gates(questions: Sequence[Question]) -> dict[str, Gate]:
-    """By key, in the order of the questions, whose conditions must have been checked."""
+    """Map each conditional question's key to its gate. The conditions must be free of faults."""
     by_key: Mapping[str, Question] = {question.key: question for question in questions}
     return {
         key: Gate(
@@ -112,6 +112,7 @@ def find_gates(questions: Sequence[Question]) -> dict[str, Gate]:
 
 
 def find_condition_faults(position: int, questions: Sequence[Question]) -> Iterable[str]:
+    """Apply the rules that hold whatever owners can see. `policies.py` has the others."""
     question = questions[position]
     if question.section_if and not question.section:
         yield "only a question that starts a section can have a condition for its section."
