@@ -2,6 +2,8 @@
 delays.
 """
 
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -33,6 +35,16 @@ def is_worker_behind() -> bool:
         Installation.objects.filter(~healthy | Q(stalled_at__range=_find_recent_times())).exists()
         or Survey.objects.filter(final=False, closed_at__lt=overdue).exists()
     )
+
+
+def wait_for_worker(is_done: Callable[[], bool], seconds: float) -> bool:
+    """Wait for `is_done`, and tell whether it came true. Give up at once if workers are behind."""
+    deadline = time.monotonic() + seconds
+    while not is_done():
+        if time.monotonic() >= deadline or is_worker_behind():
+            return False
+        time.sleep(0.05)
+    return True
 
 
 def explain_blocked_worker() -> str:

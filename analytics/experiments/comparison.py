@@ -1,6 +1,5 @@
 """Each shared question's share in each arm, and the differences, as a worker has stored them."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -16,7 +15,7 @@ from surveys.definition.outcomes import needs_yes
 from surveys.definition.questions import DIRECT
 from surveys.experiments.arms import read_arms
 from surveys.experiments.shared_questions import SharedQuestion, match_questions
-from surveys.heartbeat import is_worker_behind
+from surveys.heartbeat import wait_for_worker
 from surveys.models import Arm, Experiment
 
 CAVEAT = (
@@ -130,13 +129,12 @@ def read_comparison(experiment: Experiment) -> ExperimentResults:
 
 def await_comparison(experiment: Experiment) -> ExperimentResults:
     """Wait briefly for a worker, so that a program gets the comparison once the arms are final."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    open_arms = experiment.arms.filter(survey__final=False)
+    arms = experiment.arms
     done = StoredComparison.objects.filter(experiment=experiment, closing=True)
-    while not (open_arms.exists() or done.exists()):
-        if time.monotonic() > deadline or is_worker_behind() or not experiment.arms.exists():
-            break
-        time.sleep(0.1)
+    wait_for_worker(
+        lambda: done.exists() or arms.filter(survey__final=False).exists() or not arms.exists(),
+        WAIT_SECONDS,
+    )
     return read_comparison(experiment)
 
 

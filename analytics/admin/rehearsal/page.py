@@ -11,7 +11,7 @@ from analytics.rehearsals.scenario import SKIP_RATES
 from analytics.reports.internal.cover import ReportCover
 from analytics.reports.internal.source import Everyone, ReportSource
 from analytics.reports.internal.whole import write_report
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.errors import Refused
 from surveys.models import Survey
 
@@ -24,11 +24,9 @@ def rehearsal_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = ScenarioForm(survey, rehearsals.recall_scenario(survey), data)
     if form.is_valid():
-        try:
+        with show_faults_in(form):
             rehearsals.request_rehearsal(survey, form.get_scenario())
             return redirect("survey:rehearsal", survey.pk)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     last = None if form.errors else rehearsals.list_rehearsals(survey).first()
     current = last if last and rehearsals.is_current(last, survey) else None
     return render_page(

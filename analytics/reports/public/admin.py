@@ -1,7 +1,6 @@
 """The public report's pages. What is spent stays spent, so a review comes before publishing."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -10,9 +9,8 @@ from analytics.disclosure.ledger import DEFAULT_EPSILON
 from analytics.disclosure.public_tables import can_break_down
 from analytics.reports.public import publishing
 from analytics.reports.public.form import PublishForm
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.common.links import warn_of_link
-from surveys.errors import Refused
 from surveys.locks import change_survey
 from surveys.models import Survey
 
@@ -22,14 +20,10 @@ def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     status = publishing.read_publication(survey)
     form = PublishForm(survey, status, request.POST if request.method == "POST" else None)
     if form.is_valid() and form.reviewing:
-        try:
+        with show_faults_in(form):
             if "confirm" in request.POST:
                 return _publish(request, survey, form)
             return _review(request, survey, form)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        except ValidationError as error:
-            form.add_error(None, " ".join(error.messages))
     return render_page(
         request,
         survey,

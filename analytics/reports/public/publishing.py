@@ -1,7 +1,6 @@
 """Publish and withdraw a survey's report. A worker draws its tables, in `public_tables`."""
 
 import secrets
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -27,7 +26,7 @@ from analytics.disclosure.public_tables import (
 from analytics.models import NoisyTable, Publication
 from surveys.accounts.audit import record
 from surveys.definition.mechanisms import format_epsilon
-from surveys.heartbeat import is_worker_behind
+from surveys.heartbeat import wait_for_worker
 from surveys.locks import change_survey
 from surveys.models import Survey
 
@@ -123,9 +122,7 @@ def publish_report(
 def wait_for_noise(survey: Survey) -> None:
     """Give a running worker a moment, so that a program finds the report whole at its link."""
     waiting = NoisyTable.objects.filter(survey=survey, drawn=False)
-    deadline = time.monotonic() + WAIT_SECONDS
-    while waiting.exists() and time.monotonic() < deadline and not is_worker_behind():
-        time.sleep(0.05)
+    wait_for_worker(lambda: not waiting.exists(), WAIT_SECONDS)
 
 
 def withdraw_report(survey: Survey, user: User) -> None:
