@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from analytics.disclosure.entry import Disclosure, GroupCounts, LostPeople
+from analytics.disclosure.entry import Disclosure, LostPeople
+from analytics.disclosure.rows import Answers
 from analytics.jobs import make_key
 from analytics.models import Analysis
 from surveys.definition.analyses.spec import Spec
-from surveys.definition.outcomes import Outcome
-
-if TYPE_CHECKING:
-    from analytics.stats.lists.rows import ListRows
 
 Stored = dict[str, Any]
 
@@ -22,7 +19,6 @@ class Computation:
         self.spec = spec
         self.outcomes = self.spec.find_outcomes(self.survey.get_questions())
         self.outcome = next(iter(self.outcomes.values()))
-        self.design = self.outcome.design
         # The p-value of each test, under a digest of what the test asks.
         self.p_values: dict[str, float] = {}
         # These fields are added to the result.
@@ -30,23 +26,11 @@ class Computation:
         if yes := {key: outcome.yes for key, outcome in self.outcomes.items() if outcome.yes}:
             self.notes["counted_as_yes"] = yes
 
-    def count_groups(self) -> GroupCounts:
-        table = self.disclosure.count_groups(self.outcome, self.spec.by)
-        self.notes["noise"] = self.disclosure.find_noise(self.outcome.question, self.spec.by)
-        self.note_lost(table.lost)
-        return table
-
-    def read_list_groups(self) -> tuple[dict[tuple[str, ...], "ListRows"], int]:
-        """Read each group's answers to a list, and count those that are in no group."""
-        from analytics.results.question_estimates import read_list_counts
-
-        question = self.outcome.question
-        answers = self.disclosure.select_answers(self.outcome, self.spec.by, "breakdown of a list")
+    def select_answers(self, wanted: str) -> Answers:
+        """Read the outcome and `by` from the rows. A refusal names what was `wanted`."""
+        answers = self.disclosure.select_answers(self.outcome, self.spec.by, wanted)
         self.note_lost(self.disclosure.list_lost(self.spec.by))
-        counts = answers.count_codes(question.answer_type.counted)
-        return {
-            key: read_list_counts(question, own) for key, own in counts.items()
-        }, answers.not_shown
+        return answers
 
     def note_lost(self, lost: Sequence[LostPeople]) -> None:
         self.notes["lost"] = [asdict(each) for each in lost]
@@ -65,13 +49,6 @@ class Computation:
             subject, digests = self.identify(self.spec.question), sorted(map(make_key, about))
             test["key"] = make_key(self.analysis.sample, subject, name, digests)
             self.p_values[test["key"]] = test["p_value"]
-
-
-def read_list(disclosure: Disclosure, outcome: Outcome) -> "ListRows":
-    from analytics.results.question_estimates import read_list_counts
-
-    cell = disclosure.read_overall(outcome.question)
-    return read_list_counts(outcome.question, cell.counts if cell else None)
 
 
 def add_adjusted_p_values(result: Stored, adjusted: Mapping[str, float]) -> Stored:

@@ -3,40 +3,37 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, zip_longest
+from itertools import combinations, islice, zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from analytics.data_files.adjusting import (
-    adjust_associations,
-    adjust_breakdowns,
-    adjust_regressions,
-    adjust_tests,
-)
 from analytics.data_files.cells import Cells
 from analytics.data_files.counts import read_headcount, refuse_totals, warn_of_counts
-from analytics.data_files.covariates import (
-    CategoryColumn,
-    NumberColumn,
-    read_categories,
-)
+from analytics.data_files.covariates import CategoryColumn, NumberColumn, read_categories
 from analytics.data_files.files import read_columns
 from analytics.data_files.model_fits import SQUARED, correct_answers, read_model
 from analytics.data_files.questions import FileQuestion, read_question
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
 from analytics.stats.comparisons.groups import compare_groups
-from analytics.stats.evidence import CONFIDENCE
+from analytics.stats.evidence import adjust_p_values
 from analytics.stats.results import (
     Association,
     Breakdown,
+    Correction,
+    Difference,
+    Effect,
     Pair,
     Regression,
 )
 from analytics.stats.shares.choices import ChoiceRows
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.traits.associations import estimate_row_association
 from surveys.common.spreadsheets import quote, quote_all
 from surveys.definition.mechanisms import ListDesign, Mechanism
+
+Tested = TypeVar("Tested", bound=Association | Breakdown | Correction | Difference | Effect)
 
 
 def analyze_file(
@@ -110,11 +107,12 @@ def analyze_file(
         refuse_totals(labels, question.cells, question.used, headcount.people, keep)
     groups = None if by is None else read_categories(cells[by], keep)
     model = read_model(cells, regress, numeric, outcome, yes, keep)
-    breakdowns = adjust_breakdowns([_compare(q, groups) for q in questions] if groups else [])
-    fits = adjust_regressions([model.fit(q) for q in questions if regress or outcomes])
-    correction = correct_answers(questions, designs) if always_no else None
-    pairs = list(combinations([q for q in questions if q.rows is not None], 2))
-    associations = adjust_associations([_associate(a, b) for a, b in pairs])
+    breakdowns = _compare_all(questions, groups) if groups else []
+    fits = [model.fit(question) for question in questions if regress or outcomes]
+    effects = iter(_adjust([effect for fit in fits for effect in fit.effects]))
+    fits = [replace(fit, effects=tuple(islice(effects, len(fit.effects)))) for fit in fits]
+    correction = _adjust([correct_answers(questions)])[0] if always_no else None
+    lone = [q.cells.name for q in questions if not isinstance(q.rows, RandomizedRows)]
 
     in_use = [column.name for name, column in cells.items() if name != weight]
     cautions = (
@@ -131,7 +129,7 @@ def analyze_file(
         *(c.note for c in model.columns),
         model.outcome.note if model.outcome else None,
     ]
-    if len(questions) > 1 and (lone := [q.cells.name for q in questions if q.rows is None]):
+    if len(questions) > 1 and lone:
         notes.append(
             f"An association needs a yes and a no from one sample, so {quote_all(lone)} is in none."
         )
@@ -140,18 +138,12 @@ def analyze_file(
         rows=rows,
         people=headcount.total,
         by=groups.name if groups else None,
-        questions=tuple(
-            _gather(question, own, groups, breakdown, fit)
-            for question, own, breakdown, fit in zip_longest(questions, designs, breakdowns, fits)
-        ),
-        pairs=tuple(
-            Pair(a.cells.name, b.cells.name, association)
-            for (a, b), association in zip(pairs, associations, strict=True)
-        ),
+        questions=tuple(_gather(groups, *own) for own in zip_longest(questions, breakdowns, fits)),
+        pairs=_associate_all([q for q in questions if q.cells.name not in lone]),
         notes=(*cautions, *file.notes, *filter(None, notes)),
         cautions=cautions,
         outcome=None if outcome is None else cells[outcome].name,
-        correction=correction and replace(correction, test=next(adjust_tests([correction.test]))),
+        correction=correction,
     )
 
 
@@ -169,21 +161,56 @@ def _refuse_repeats(columns: Sequence[Cells]) -> None:
             )
 
 
+def _adjust(family: Sequence[Tested]) -> list[Tested]:
+    """Adjust the p-values of these results together. A file's tests of one kind form a family."""
+    adjusted = adjust_p_values([each.test.p_value if each.test else None for each in family])
+    return [
+        replace(each, test=replace(each.test, adjusted_p_value=p_value)) if each.test else each
+        for each, p_value in zip(family, adjusted, strict=True)
+    ]
+
+
+def _compare_all(questions: Sequence[FileQuestion], groups: CategoryColumn) -> list[Breakdown]:
+    found = _adjust([_compare(question, groups) for question in questions])
+    gaps = iter(_adjust([difference for each in found for difference in each.differences]))
+    return [replace(each, differences=tuple(islice(gaps, len(each.differences)))) for each in found]
+
+
+def _compare(question: FileQuestion, groups: CategoryColumn) -> Breakdown:
+    if question.choices and not question.rows:
+        return compare_groups(_split_choices(question, groups))
+    return compare_groups({label: question.select(rows) for label, rows in groups.split()})
+
+
+def _split_choices(question: FileQuestion, groups: CategoryColumn | None) -> dict[str, ChoiceRows]:
+    if question.choices is None or groups is None:
+        return {}
+    return {label: question.choices.select(rows[question.used]) for label, rows in groups.split()}
+
+
+def _associate_all(questions: Sequence[FileQuestion]) -> tuple[Pair, ...]:
+    pairs = list(combinations(questions, 2))
+    rows = ((a.select_yes_no(b.used), b.select_yes_no(a.used)) for a, b in pairs)
+    found = _adjust([estimate_row_association(*each) for each in rows])
+    return tuple(
+        Pair(a.cells.name, b.cells.name, each) for (a, b), each in zip(pairs, found, strict=True)
+    )
+
+
 def _gather(
-    question: FileQuestion,
-    design: Mechanism,
     groups: CategoryColumn | None,
+    question: FileQuestion,
     breakdown: Breakdown | None,
     fit: Regression | None,
 ) -> ColumnAnalysis:
-    share, arms = question.share, _has_arms(question, groups)
+    share, arms = question.share, groups is not None and _has_arms(question, groups)
     if share and arms:  # Arms are expected to differ, so that is no fault in the design.
         share = replace(share, warnings=tuple(w for w in share.warnings if w != "halves_disagree"))
     by_group = _split_choices(question, groups).values()
     return ColumnAnalysis(
         key=question.cells.name,
         text=question.cells.title or question.cells.name,
-        design=design,
+        design=question.design,
         epsilon=question.epsilon,
         share=share,
         breakdown=breakdown,
@@ -194,34 +221,10 @@ def _gather(
     )
 
 
-def _has_arms(question: FileQuestion, groups: CategoryColumn | None) -> bool:
-    """Whether each group had one design, and not all the same one, as in an experiment."""
-    if groups is None or question.rows is None or question.rows.common_design:
+def _has_arms(question: FileQuestion, groups: CategoryColumn) -> bool:
+    """Say whether each group had one design, and not all the same one, as in an experiment."""
+    if not isinstance(question.rows, RandomizedRows) or question.rows.common_design:
         return False
-    arms = [question.select(groups.codes == code) for code in range(len(groups.labels))]
+    arms = [question.select_yes_no(rows) for _, rows in groups.split()]
     designs = {arm.common_design for arm in arms if arm.n}
     return len(designs) > 1 and None not in designs
-
-
-def _split_choices(question: FileQuestion, groups: CategoryColumn | None) -> dict[str, ChoiceRows]:
-    if question.choices is None or groups is None:
-        return {}
-    codes = groups.codes[question.used]
-    return {name: question.choices.select(codes == code) for code, name in enumerate(groups.labels)}
-
-
-def _compare(question: FileQuestion, groups: CategoryColumn) -> Breakdown:
-    if question.choices and not question.rows:
-        return compare_groups(_split_choices(question, groups))
-    if listed := question.listed:
-        codes = groups.codes[question.used]
-        lists = {label: listed.select(codes == code) for code, label in enumerate(groups.labels)}
-        return compare_groups(lists, CONFIDENCE)
-    members = {
-        label: question.select(groups.codes == code) for code, label in enumerate(groups.labels)
-    }
-    return compare_groups(members, CONFIDENCE)
-
-
-def _associate(a: FileQuestion, b: FileQuestion) -> Association:
-    return estimate_row_association(a.select(b.used), b.select(a.used), CONFIDENCE)

@@ -1,5 +1,6 @@
-"""Reads a column of randomized answers, which are yes and no or one of several choices."""
+"""Reads a column of randomized answers: yes or no, one of several choices, or a list's count."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,10 +13,7 @@ from analytics.data_files.cells import (
     NO,
     YES,
     Cells,
-    find_spellings,
     fold,
-    list_values,
-    recode,
 )
 from analytics.data_files.numbers import read_number
 from surveys.common.spreadsheets import TableError, quote, quote_all
@@ -35,9 +33,7 @@ def read_answers(cells: Cells, yes: Sequence[str] = ()) -> AnswerColumn:
     """Read yeses and noes. If the column has no usual coding, `yes` names what means yes."""
     if cells.labels:
         cells, yes = _put_labels(cells, yes)
-    values = {text: fold(text) for text in list_values(cells)}
-    if not values:
-        raise TableError(f"Column {quote(cells.name)} holds no answers: every cell is missing.")
+    values = {text: fold(text) for text in cells.list_values("answers")}
     meaning_yes = _choose_yes(cells, values, yes)
     codes = {text: folded in meaning_yes for text, folded in values.items()}
     note = None
@@ -47,13 +43,13 @@ def read_answers(cells: Cells, yes: Sequence[str] = ()) -> AnswerColumn:
             for meaning, code in (("yes", True), ("no", False))
             if (texts := [text for text in codes if codes[text] == code])
         )
-    return AnswerColumn(recode(cells, codes, -1, np.int8), note and f"{note}.")
+    return AnswerColumn(cells.recode(codes, -1, np.int8), note and f"{note}.")
 
 
 def _put_labels(cells: Cells, yes: Sequence[str]) -> tuple[Cells, list[str]]:
     """Replace codes by their labels, since a 0 may be labelled Yes. `yes` may name either."""
-    spelled = {text: cells.labels.get(text, text) for text in list_values(cells)}
-    named = [spelled[text] for value in yes for text in find_spellings(cells, spelled, value)]
+    spelled = {text: cells.labels.get(text, text) for text in cells.list_values()}
+    named = [spelled[text] for value in yes for text in cells.find_spellings(spelled, value)]
     texts = np.array([spelled.get(text, "") for text in cells.texts.tolist()], cells.texts.dtype)
     return replace(cells, texts=texts, labels={}), named or list(yes)
 
@@ -107,10 +103,10 @@ def read_choices(cells: Cells, choices: Sequence[str]) -> tuple[NDArray[np.int32
 
     A choice may be named N/A, which is then no missing value.
     """
-    texts = [text for text in dict.fromkeys(cells.texts.tolist()) if text]
+    texts = [text for text in cells.list_texts() if text]
     codes: dict[str, int] = {}
     for code, choice in enumerate(choices):
-        for text in find_spellings(cells, texts, choice):
+        for text in cells.find_spellings(texts, choice):
             if codes.setdefault(text, code) != code:
                 both = quote(choices[codes[text]]), quote(choice)
                 raise TableError(f"The choices {' and '.join(both)} are the same. Name each once.")
@@ -124,7 +120,7 @@ def read_choices(cells: Cells, choices: Sequence[str]) -> tuple[NDArray[np.int32
         raise TableError(f"Column {quote(cells.name)} holds no answers: every cell is missing.")
     labels = [cells.labels.get(choice, choice) for choice in choices]
     distinct = len(set(labels)) == len(labels)
-    return recode(cells, codes, -1, np.int32), labels if distinct else list(choices)
+    return cells.recode(codes, -1, np.int32), labels if distinct else list(choices)
 
 
 def merge_choices(
@@ -143,3 +139,20 @@ def merge_choices(
     named_labels = quote_all([labels[code] for code in sorted(chosen)])
     note = f"In {quote(cells.name)}, {named_labels} means yes, and every other choice no."
     return AnswerColumn(reports, note), len(chosen)
+
+
+def read_counts(cells: Cells, items: int) -> NDArray[np.float64]:
+    """Read how many of a list's statements apply to each row, or NaN."""
+    counts = {}
+    for text in cells.list_values("answers"):
+        # In SPSS and Stata, a code such as 1 may be labelled with the count 0.
+        label = read_number(cells.labels.get(text, text))
+        count = read_number(text) if label is None else label
+        if count is None or count not in range(items + 2):
+            raise TableError(
+                f"Column {quote(cells.name)} holds {cells.locate(text)}, but with --items {items} "
+                f"an answer is a whole number from 0 to {items + 1}. If it means no answer, name "
+                "it with --missing."
+            )
+        counts[text] = count
+    return cells.recode(counts, math.nan, np.float64)

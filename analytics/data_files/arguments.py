@@ -175,9 +175,10 @@ def _split_names(text: str) -> list[str]:
 
 def read_options(options: argparse.Namespace) -> dict[str, Any]:
     """Turn the parsed flags into the arguments of `analyze_file`, whose keywords they share."""
-    keywords = vars(options) | {"design": _choose_designs(options), "where": {}}
+    where: dict[str, list[str]] = {}
     for column, value in options.where:
-        keywords["where"].setdefault(column, []).append(value)
+        where.setdefault(column, []).append(value)
+    keywords: dict[str, Any] = vars(options) | {"design": _choose_designs(options), "where": where}
     for flag in ("by", "count", "weight", "outcome"):
         if len(keywords[flag]) > 1:
             advice = " To allow for several at once, use --regress." if flag == "by" else ""

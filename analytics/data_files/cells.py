@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import repeat
 from string import ascii_lowercase
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from surveys.common.spreadsheets import quote
+from surveys.common.spreadsheets import TableError, quote
 
 YES = frozenset({"yes", "y", "true", "t", "1"})
 NO = frozenset({"no", "n", "false", "f", "0"})
@@ -50,24 +50,26 @@ class Cells:
         """Quote a value with the first row that holds it, for a message."""
         return f"{quote(self.show(text))} (row {self.rows[np.argmax(self.texts == text)]})"
 
+    def list_texts(self) -> list[str]:
+        """List the column's different texts in the order of the file."""
+        return list(dict.fromkeys(self.texts.tolist()))
 
-def list_values(cells: Cells) -> list[str]:
-    """List the column's different values in the order of the file, without the missing ones."""
-    return [text for text in dict.fromkeys(cells.texts.tolist()) if text.lower() not in MISSING]
+    def list_values(self, noun: str = "") -> list[str]:
+        """List the texts that are not missing. If a `noun` says what is needed, refuse none."""
+        values = [text for text in self.list_texts() if text.lower() not in MISSING]
+        if noun and not values:
+            raise TableError(f"Column {quote(self.name)} holds no {noun}: every cell is missing.")
+        return values
 
+    def find_spellings(self, texts: Collection[str], value: str) -> list[str]:
+        """Find the `texts` that mean `value`, or else those that have it as their label."""
+        folded = fold(value)
+        if same := [text for text in texts if fold(text) == folded]:
+            return same
+        return [text for text in texts if text in self.labels and fold(self.labels[text]) == folded]
 
-def find_spellings(cells: Cells, texts: Iterable[str], value: str) -> list[str]:
-    """Find the `texts` that mean `value`. If none does, find those that have it as their label."""
-    texts, folded = list(texts), fold(value)
-    if same := [text for text in texts if fold(text) == folded]:
-        return same
-    return [text for text in texts if text in cells.labels and fold(cells.labels[text]) == folded]
-
-
-def recode(
-    cells: Cells, codes: Mapping[str, float], missing: float, dtype: DTypeLike
-) -> NDArray[Any]:
-    return np.fromiter(map(codes.get, cells.texts.tolist(), repeat(missing)), dtype)
+    def recode(self, codes: Mapping[str, float], missing: float, dtype: DTypeLike) -> NDArray[Any]:
+        return np.fromiter(map(codes.get, self.texts.tolist(), repeat(missing)), dtype)
 
 
 def fold(text: str) -> str:

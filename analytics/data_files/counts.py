@@ -13,9 +13,7 @@ from analytics.data_files.cells import (
     MISSING,
     Cells,
     fold,
-    list_values,
     read_probability,
-    recode,
     trim_zeros,
 )
 from analytics.data_files.numbers import read_number, read_numbers
@@ -90,9 +88,9 @@ def read_headcount(rows: int, count: Cells | None, weight: Cells | None) -> Head
 
 def read_chances(cells: Cells, needed: NDArray[np.bool_]) -> Floats:
     """Read each row's chance, or NaN. Rows that are not `needed` may hold anything, such as -99."""
-    chances = {text: read_probability(text) for text in list_values(cells)}
+    chances = {text: read_probability(text) for text in cells.list_values()}
     codes = {text: -1 if chance is None else chance for text, chance in chances.items()}
-    values = recode(cells, codes, math.nan, np.float64)
+    values = cells.recode(codes, math.nan, np.float64)
     _refuse(
         cells,
         needed & ((values < 0) | (values > 1)),
@@ -113,14 +111,12 @@ def note_gaps(cells: Cells, gaps: NDArray[np.bool_], what: str = "missing") -> l
 
 
 def _read_amounts(cells: Cells, noun: str) -> Floats:
-    values = list_values(cells)
-    if not values:
-        raise TableError(f"Column {quote(cells.name)} holds no {noun}s: every cell is missing.")
+    values = cells.list_values(f"{noun}s")
     numbers = read_numbers(cells, values)
     if numbers is None:
         text = next(text for text in values if read_number(text) is None)
         raise TableError(f"In column {quote(cells.name)}, {cells.locate(text)} is not a number.")
-    amounts = recode(cells, dict(zip(values, numbers, strict=True)), math.nan, np.float64)
+    amounts = cells.recode(dict(zip(values, numbers, strict=True)), math.nan, np.float64)
     _refuse(cells, amounts < 0, f"is negative. A {noun} must be 0 or more")
     if not (amounts > 0).any():
         raise TableError(f"In column {quote(cells.name)}, every {noun} is 0.")

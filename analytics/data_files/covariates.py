@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,8 +14,6 @@ from analytics.data_files.cells import (
     YES,
     Cells,
     fold,
-    list_values,
-    recode,
     trim_zeros,
 )
 from analytics.data_files.numbers import read_number, read_numbers
@@ -39,6 +37,10 @@ class CategoryColumn:
     @property
     def present(self) -> NDArray[np.bool_]:
         return self.codes >= 0
+
+    def split(self) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+        """Yield each category's label, and which rows are in it."""
+        return ((label, self.codes == code) for code, label in enumerate(self.labels))
 
     @property
     def note(self) -> str:
@@ -97,7 +99,7 @@ def read_covariate(
     if numbers:
         codes = dict(zip(values, numbers, strict=True))
         labelled = tuple(cells.show(text) for text in values if text in cells.labels)
-        return NumberColumn(cells.name, recode(cells, codes, math.nan, np.float64), labelled)
+        return NumberColumn(cells.name, cells.recode(codes, math.nan, np.float64), labelled)
     texts = [text for text in values if read_number(text) is None]
     if len(values) - len(texts) > max(_MOST_NUMBERS_AMONG_CATEGORIES, len(texts)):
         raise TableError(
@@ -108,9 +110,7 @@ def read_covariate(
 
 
 def _list_present(cells: Cells, keep: Sequence[str]) -> list[str]:
-    values = list_values(cells)
-    if not values:
-        raise TableError(f"Column {quote(cells.name)} holds no values: every cell is missing.")
+    values = cells.list_values("values")
     _refuse_codes(cells, values, keep)
     return values
 
@@ -155,7 +155,7 @@ def _categorize(cells: Cells, values: list[str], keep: Sequence[str]) -> Categor
     order = sorted(labels, key=_rank)
     codes = {text: order.index(key) for text, key in keys.items()}
     ordered = tuple(labels[key] for key in order)
-    return CategoryColumn(cells.name, ordered, recode(cells, codes, -1, np.int16))
+    return CategoryColumn(cells.name, ordered, cells.recode(codes, -1, np.int16))
 
 
 def _list_kept(cells: Cells, values: list[str], keep: Sequence[str]) -> list[str]:
@@ -164,7 +164,7 @@ def _list_kept(cells: Cells, values: list[str], keep: Sequence[str]) -> list[str
     R writes NA for a missing value. But beside abbreviations such as EU, or in a column whose
     missing values are empty cells, NA may be a name.
     """
-    texts = dict.fromkeys(cells.texts.tolist())
+    texts = cells.list_texts()
     names = [text for text in values if read_number(text) is None and fold(text) not in YES | NO]
     doubtful = names and ("" in texts or any(map(_ABBREVIATION.fullmatch, names)))
     kept = []

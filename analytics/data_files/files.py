@@ -11,7 +11,7 @@ import numpy as np
 from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
-from analytics.data_files.cells import Cells, find_spellings, fold, recode
+from analytics.data_files.cells import Cells, fold
 from analytics.data_files.counts import SAMPLED_ROWS
 from analytics.data_files.numbers import read_number
 from analytics.data_files.responses import select_responses
@@ -151,15 +151,15 @@ def _filter_rows(file: DataFile, where: Mapping[str, Sequence[str]]) -> None:
     masks, conditions = [], []
     for name, values in where.items():
         cells = file.columns[name]
-        texts, matching = list(dict.fromkeys(cells.texts.tolist())), []
+        texts, matching = cells.list_texts(), []
         for value in values:
-            if not (spellings := find_spellings(cells, texts, value)):
+            if not (spellings := cells.find_spellings(texts, value)):
                 raise TableError(
                     f"There is no row in which {quote(cells.name)} is {quote(value)}. It holds "
                     f"{quote_all([cells.show(text) for text in texts])}."
                 )
             matching += spellings
-        masks.append(recode(cells, dict.fromkeys(matching, True), False, np.bool_))
+        masks.append(cells.recode(dict.fromkeys(matching, True), False, np.bool_))
         conditions.append(f"{quote(cells.name)} is {' or '.join(map(quote, values))}")
     kept, condition = np.logical_and.reduce(masks), " and ".join(conditions)
     if not kept.any():
@@ -186,7 +186,7 @@ def _empty_missing(cells: Cells, missing: Sequence[str]) -> list[str]:
     if not (codes := {fold(code) for code in missing} - {""}):
         return []
     notes = []
-    for text in dict.fromkeys(cells.texts.tolist()):
+    for text in cells.list_texts():
         if fold(text) in codes or fold(cells.labels.get(text, "")) in codes:
             chosen = cells.texts == text
             cells.texts[chosen] = "."  # Missing, but not a cell that the file left empty.

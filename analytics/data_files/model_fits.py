@@ -10,14 +10,13 @@ from analytics.data_files.answers import AnswerColumn, read_answers
 from analytics.data_files.cells import Cells
 from analytics.data_files.covariates import CategoryColumn, NumberColumn, read_covariate
 from analytics.data_files.questions import FileQuestion
-from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.regression.covariates import Categorical, Covariate, Numeric, Square
 from analytics.stats.regression.joint import fit_joint_rows
 from analytics.stats.regression.models import regress
 from analytics.stats.results import Correction, Regression
+from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.traits.always_no import estimate_always_no
 from surveys.common.spreadsheets import TableError, quote
-from surveys.definition.mechanisms import Mechanism
 
 SQUARED = "^2"
 
@@ -38,17 +37,11 @@ class FileModel:
 
     def fit(self, question: FileQuestion) -> Regression:
         complete = np.logical_and.reduce([question.used, *(c.present for c in self.columns)])
-        if self.outcome:
-            if question.listed:
-                raise TableError("A list cannot be a predictor, so it takes no --outcome.")
-            complete &= self.outcome.reports >= 0
-            answers, rows = self.outcome.reports[complete], question.select(complete)
-            name = question.cells.name
-            return fit_joint_rows(answers, self._select(complete), name, rows, CONFIDENCE)
-        if question.listed:
-            listed = question.listed.select(complete[question.used])
-            return regress(listed, self._select(complete), CONFIDENCE)
-        return regress(question.select(complete), self._select(complete), CONFIDENCE)
+        if self.outcome is None:
+            return regress(question.select(complete), self._select(complete))
+        complete &= self.outcome.reports >= 0
+        answers, rows = self.outcome.reports[complete], question.select_yes_no(complete)
+        return fit_joint_rows(answers, self._select(complete), question.cells.name, rows)
 
     def _select(self, rows: NDArray[np.bool_]) -> list[Covariate]:
         return [
@@ -61,22 +54,21 @@ class FileModel:
 
 def read_model(
     cells: Mapping[str, Cells],
-    regress: Sequence[str],
+    names: Sequence[str],
     numeric: Sequence[str],
     outcome: str | None,
     yes: Sequence[str],
     keep: Sequence[str],
 ) -> FileModel:
-    plain = [name.removesuffix(SQUARED) for name in regress]
+    plain = [name.removesuffix(SQUARED) for name in names]
     if stray := [name for name in numeric if name not in plain]:
         raise TableError(f"--numeric names {quote(stray[0])}, so --regress must name it too.")
     columns = {name: read_covariate(cells[name], keep, name in numeric) for name in plain}
-    terms = [(columns[name], name != given) for name, given in zip(plain, regress, strict=True)]
+    terms = [(columns[name], name != given) for name, given in zip(plain, names, strict=True)]
     for name, (column, squared) in zip(plain, terms, strict=True):
         if isinstance(column, CategoryColumn) and (squared or name in numeric):
-            advice = " To use its codes, name it with --numeric." * (
-                bool(cells[name].labels) and name not in numeric
-            )
+            has_codes = cells[name].labels and name not in numeric
+            advice = " To use its codes, name it with --numeric." if has_codes else ""
             raise TableError(f"{column.note} Only numbers can be squared or be --numeric.{advice}")
     return FileModel(terms, None if outcome is None else _read_outcome(cells[outcome], yes))
 
@@ -89,15 +81,16 @@ def _read_outcome(cells: Cells, yes: Sequence[str]) -> AnswerColumn:
         return read_answers(cells, yes)
 
 
-def correct_answers(questions: Sequence[FileQuestion], designs: Sequence[Mechanism]) -> Correction:
+def correct_answers(questions: Sequence[FileQuestion]) -> Correction:
     """Estimate who always says no, from the rows that have all the answers."""
-    if unfit := [q.cells.name for q in questions if q.rows is None or q.choices]:
+    unfit = [q.cells.name for q in questions if q.choices or not isinstance(q.rows, RandomizedRows)]
+    if unfit:
         raise TableError(
             f"--always-no takes yes/no answers from one sample, not {quote(unfit[0])}."
         )
     complete = np.logical_and.reduce([question.used for question in questions])
-    columns = [question.select(complete) for question in questions]
+    columns = [question.select_yes_no(complete) for question in questions]
     if columns[0].weights is not None:
         raise TableError("--always-no cannot use sampling weights. Leave out --weight.")
     reports = np.column_stack([rows.sent for rows in columns])
-    return estimate_always_no(reports, designs, columns[0].people, CONFIDENCE)
+    return estimate_always_no(reports, [q.design for q in questions], columns[0].people)

@@ -90,31 +90,34 @@ class BreakdownSpec(AnalysisSpec):
         return f"{self.name_subject(questions)} by {self.name_by(questions)}"
 
     def compute(self, work: Computation) -> Stored:
+        from analytics.analyses.samples import read_groups
         from analytics.stats.comparisons.pooling import pool_counts
         from analytics.stats.shares.counts import Counted
 
-        if work.outcome.question.is_list:
-            lists, not_shown = work.read_list_groups()
-            return self._compare(work, lists) | {"not_shown": not_shown}
-        table = work.count_groups()
-        result = self._compare(work, {k: Counted(c, work.design) for k, c in table.groups.items()})
+        table = read_groups(work)
+        result = self._compare(work, table.groups)
         # People who are in no group are pooled as one more group, as in the results by group.
-        pool = [*table.groups.values(), *filter(None, [table.other])]
+        pool = [
+            each.count
+            for each in (*table.groups.values(), table.other)
+            if isinstance(each, Counted)
+        ]
         private = work.outcome.question.private
-        pooled = pool_counts(pool, work.design) if private else [None] * len(pool)
+        pooled = pool_counts(pool, work.outcome.design) if private else [None] * len(pool)
         for group, guess in zip(result["groups"], pooled, strict=False):
             group["pooled_estimate"] = guess
         return result | {"not_shown": table.not_shown}
 
-    def _compare(self, work: Computation, counts: Mapping[tuple[str, ...], ReportSample]) -> Stored:
-        """Name the groups and compare them, and enter the tests."""
+    def _compare(
+        self, work: Computation, samples: Mapping[tuple[str, ...], ReportSample]
+    ) -> Stored:
+        """Compare the groups, name them, and enter the tests."""
         # The groups are numbered, because two groups' joined labels could be alike.
-        groups = {str(n): dict(zip(self.by, key, strict=True)) for n, key in enumerate(counts)}
+        groups = {str(n): dict(zip(self.by, key, strict=True)) for n, key in enumerate(samples)}
         wanted = self.reference.items()
         reference = next((n for n, choices in groups.items() if wanted <= choices.items()), None)
-        result = asdict(
-            compare_groups(dict(zip(groups, counts.values(), strict=True)), reference=reference)
-        )
+        numbered = dict(zip(groups, samples.values(), strict=True))
+        result = asdict(compare_groups(numbered, reference=reference))
         for part in (*result["groups"], *result["differences"]):
             choices = groups[part["label"]]
             part.update(label=name_group(choices.values()), choices=choices)

@@ -170,8 +170,7 @@ class RegressionSpec(AnalysisSpec):
         return has_predictor and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
-        answers = work.disclosure.select_answers(work.outcome, self.by, self.needs_rows).merge()
-        work.note_lost(work.disclosure.list_lost(self.by))
+        answers = work.select_answers(self.needs_rows).merge()
         try:
             result = asdict(self._fit(work, answers))
         except ValueError as error:  # The model has too many columns.
@@ -182,24 +181,17 @@ class RegressionSpec(AnalysisSpec):
         return result | {"not_shown": answers.not_shown}
 
     def _fit(self, work: Computation, answers: Answers) -> Regression:
-        from analytics.stats.lists.rows import ListRows
-        from analytics.stats.regression.models import (
-            Randomized,
-            fit_joint_regression,
-            fit_regression,
-            regress,
-        )
+        from analytics.analyses.samples import read_rows
+        from analytics.stats.regression.models import Randomized, fit_joint_regression, regress
 
         *_, last = predictors = self.list_predictors(work.survey.get_questions())
         plain = [predictor for predictor in predictors if not predictor.private]
         covariates = [each.read(answers, self.reference.get(each.name)) for each in plain]
-        if items := len(work.outcome.question.items):
-            return regress(ListRows.from_codes(answers.reports, items, answers.counts), covariates)
         if last.private:
             design = last.sources[0].question.design
             private = Randomized(last.name, answers.get_column(last.name), design)
             return fit_joint_regression(answers.reports, covariates, private, answers.counts)
-        return fit_regression(answers.reports, covariates, work.design, answers.counts)
+        return regress(read_rows(work.outcome, answers), covariates)
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
         predictors, fit = self.list_predictors(survey.get_questions()), read_fit(result)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from django.contrib.auth.models import User
 from msgspec import convert
 
-from analytics.analyses.computation import Computation, Stored, read_list
+from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.cards import explain_too_few
 from analytics.presentation.summaries.parts import Summary
@@ -30,12 +30,9 @@ class ShareSpec(AnalysisSpec):
         return survey.state == State.DRAFT and super().is_offered(survey, user)
 
     def compute(self, work: Computation) -> Stored:
-        from analytics.stats.shares.counts import Counted
+        from analytics.analyses.samples import read_overall
 
-        if work.outcome.question.is_list:
-            return asdict(read_list(work.disclosure, work.outcome).estimate_overall())
-        work.notes["noise"] = work.disclosure.find_noise(work.outcome.question)
-        return asdict(Counted(work.disclosure.count_overall(work.outcome), work.design).estimate())
+        return asdict(read_overall(work, work.outcome, work.disclosure).estimate_overall())
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
         said = words[self.question]

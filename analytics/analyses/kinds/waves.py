@@ -1,13 +1,13 @@
 """One question's share in each wave that asks it alike, and the changes between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from msgspec import convert
 
-from analytics.analyses.computation import Computation, Stored, read_list
+from analytics.analyses.computation import Computation, Stored
 from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.disclosure.entry import Disclosure
 from analytics.models import Analysis
@@ -15,6 +15,7 @@ from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.parts import Chart, Summary
 from analytics.presentation.summaries.shares import tabulate_shares
 from analytics.presentation.wording import POINTS, state_evidence
+from analytics.stats.comparisons.groups import compare_waves
 from analytics.stats.results import Difference, Group, ListGroup
 from surveys.authoring.waves import find_same_questions, list_visible_waves
 from surveys.definition.outcomes import Outcome
@@ -55,10 +56,16 @@ class WavesSpec(AnalysisSpec):
             raise Refused("waves_differ", " ".join(left_out))
 
     def compute(self, work: Computation) -> Stored:
+        from analytics.analyses.samples import read_overall
+
         outcomes, left_out = _match_waves(work.outcome, work.analysis.waves, work.survey)
         if left_out:
             work.notes["left_out"] = left_out
-        result = self._compare(work, outcomes)
+        samples = {}
+        for wave, own in outcomes.items():
+            source = work.disclosure if wave == work.survey else Disclosure.to_explore(wave)
+            samples[str(wave.pk)] = read_overall(work, own, source)
+        result = asdict(compare_waves(samples))
         labels = {str(w.pk): f"Wave {w.wave} ({w.closed_at:%b %Y})" for w in outcomes}
         for group, (wave, own) in zip(result["waves"], outcomes.items(), strict=True):
             group.update(label=labels[str(wave.pk)], survey=wave.slug, text=own.question.text)
@@ -76,24 +83,6 @@ class WavesSpec(AnalysisSpec):
         if found["methods_differ"]:
             work.notes["reports"] = sorted({q.design.report_names[1] for q in questions})
         return result | {"warnings": [*result["warnings"], *filter(found.get, found)]}
-
-    def _compare(self, work: Computation, outcomes: Mapping[Survey, Outcome]) -> Stored:
-        """Compare the waves, each labelled with its id."""
-        from analytics.stats.comparisons.groups import compare_waves
-        from analytics.stats.shares.counts import Counted
-
-        if work.outcome.question.is_list:
-            lists = {
-                str(w.pk): read_list(Disclosure.to_explore(w), own) for w, own in outcomes.items()
-            }
-            return asdict(compare_waves(lists))
-        counts, noises = {}, []
-        for wave, own in outcomes.items():
-            source = work.disclosure if wave == work.survey else Disclosure.to_explore(wave)
-            counts[str(wave.pk)] = Counted(source.count_overall(own), own.design)
-            noises.append(source.find_noise(own.question))
-        work.notes["noise"] = max(noises)
-        return asdict(compare_waves(counts))
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
         said = words[self.question]

@@ -18,7 +18,6 @@ from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.parts import Chart, Column, Guess, Summary, SummaryTable
 from analytics.presentation.wording import PLAIN_PERCENT, format_number, format_percent
 from analytics.stats.results import Estimate, WeightedShare
-from analytics.stats.yes_count import YesCount
 from surveys.common.spreadsheets import quote_all
 from surveys.definition.analyses.populations import check_population
 from surveys.definition.analyses.schema import NamedValuesField
@@ -98,38 +97,23 @@ class WeightsSpec(AnalysisSpec):
         return f"{self.name_subject(questions)} weighted by {self.name_by(questions)} ({shares})"
 
     def compute(self, work: Computation) -> Stored:
+        from analytics.analyses.samples import read_groups
         from analytics.stats.comparisons.weights import weigh
-        from analytics.stats.shares.counts import Counted
 
-        choices = work.survey.get_question(self.by[0]).choices
-        if work.outcome.question.is_list:
-            return self._weigh_list(work, choices)
-        table = work.count_groups()
-        counts = {choice: count for (choice,), count in table.groups.items()}
+        table, choices = read_groups(work), work.survey.get_question(self.by[0]).choices
+        samples = {choice: table.groups.get((choice,), table.empty) for choice in choices}
         population = {choice: self.population[choice] for choice in choices}
         not_shown = table.not_shown
         merged = {choice: share for choice, share in population.items() if choice in table.merged}
         if table.other and any(merged.values()):
             # The merged choices form one stratum, together with the people who skipped.
             label = f"{', '.join(merged)} or not stated"
-            while label in counts:  # One of the owner's own choices may have this name.
+            while label in samples:  # One of the owner's own choices may have this name.
                 label += " (merged)"
             population = {c: share for c, share in population.items() if c not in merged}
-            population[label], counts[label], not_shown = sum(merged.values()), table.other, 0
-        unweighted = Counted(YesCount.add_up(counts.values()), work.design).estimate()
-        result = asdict(weigh({k: Counted(c, work.design) for k, c in counts.items()}, population))
-        return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
-
-    def _weigh_list(self, work: Computation, choices: Sequence[str]) -> Stored:
-        from analytics.results.question_estimates import read_list_counts
-        from analytics.stats.comparisons.weights import weigh
-        from analytics.stats.lists.rows import ListRows
-
-        groups, not_shown = work.read_list_groups()
-        nobody = read_list_counts(work.outcome.question, None)
-        strata = {choice: groups.get((choice,), nobody) for choice in choices}
-        unweighted = ListRows.add_up(list(strata.values())).estimate()
-        result = asdict(weigh(strata, {choice: self.population[choice] for choice in choices}))
+            population[label], samples[label], not_shown = sum(merged.values()), table.other, 0
+        unweighted = table.empty.add_up(list(samples.values())).estimate()
+        result = asdict(weigh(samples, population))
         return result | {"not_shown": not_shown, "unweighted": asdict(unweighted)}
 
     def summarize(self, survey: Survey, result: Stored, words: Words) -> Summary:
