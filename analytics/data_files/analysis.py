@@ -30,7 +30,7 @@ from analytics.stats.results import (
 from analytics.stats.shares.choices import ChoiceRows
 from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.traits.associations import estimate_row_association
-from surveys.common.spreadsheets import quote, quote_all
+from surveys.common.quoting import quote, quote_all
 from surveys.definition.mechanisms import ListDesign, Mechanism
 
 Tested = TypeVar("Tested", bound=Association | Breakdown | Correction | Difference | Effect)

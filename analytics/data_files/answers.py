@@ -16,7 +16,8 @@ from analytics.data_files.cells import (
     fold,
 )
 from analytics.data_files.numbers import read_number
-from surveys.common.spreadsheets import TableError, quote, quote_all
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import TableError
 
 _MOST_SHOWN = 6
 

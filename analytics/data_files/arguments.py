@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from analytics.data_files.cells import read_probability
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.mechanisms import (
     NAMED,
     ChoiceDesign,

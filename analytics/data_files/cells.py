@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from surveys.common.spreadsheets import TableError, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
 
 YES = frozenset({"yes", "y", "true", "t", "1"})
 NO = frozenset({"no", "n", "false", "f", "0"})

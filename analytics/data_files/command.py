@@ -8,7 +8,7 @@ import os
 import sys
 
 from analytics.data_files.arguments import UsageError, build_parser, read_options
-from surveys.common.spreadsheets import make_inert
+from surveys.common.quoting import make_inert
 
 
 def main(argv: list[str]) -> int:

@@ -17,7 +17,9 @@ from analytics.data_files.cells import (
     trim_zeros,
 )
 from analytics.data_files.numbers import read_number, read_numbers
-from surveys.common.spreadsheets import TableError, fold_name, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.header import fold_name
 from surveys.definition.mechanisms.base import Floats
 
 MOST_PEOPLE = 10**10

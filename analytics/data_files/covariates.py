@@ -17,7 +17,8 @@ from analytics.data_files.cells import (
     trim_zeros,
 )
 from analytics.data_files.numbers import read_number, read_numbers
-from surveys.common.spreadsheets import TableError, quote, quote_all
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import TableError
 
 MOST_CATEGORIES = 50
 # "1", "2" and "3 or more" are categories, but forty ages and one "unknown" are faulty numbers.

@@ -16,15 +16,9 @@ from analytics.data_files.counts import SAMPLED_ROWS
 from analytics.data_files.numbers import read_number
 from analytics.data_files.responses import select_responses
 from analytics.data_files.spss_stata import PROGRAMS, read_variables
-from surveys.common.spreadsheets import (
-    SeveralSheets,
-    TableError,
-    check_size,
-    pick_columns,
-    quote,
-    quote_all,
-    read_table,
-)
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import SeveralSheets, TableError
+from surveys.common.spreadsheets.reading import check_size, pick_columns, read_table
 from surveys.common.spreadsheets.writing import unescape_formula
 
 SIZE_LIMIT = 500 * 2**20

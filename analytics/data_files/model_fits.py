@@ -16,7 +16,8 @@ from analytics.stats.regression.models import regress
 from analytics.stats.results import Correction, Regression
 from analytics.stats.shares.rows import RandomizedRows
 from analytics.stats.traits.always_no import estimate_always_no
-from surveys.common.spreadsheets import TableError, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
 
 SQUARED = "^2"
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from analytics.data_files.cells import Cells
-from surveys.common.spreadsheets import TableError, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
 
 _UNITS = "$€£¥%"
 _SPACING = " \u00a0\u202f'’"

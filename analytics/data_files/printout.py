@@ -25,7 +25,7 @@ from analytics.presentation.summaries.shares import (
 from analytics.presentation.wording import format_number
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.results import ListShare, Share
-from surveys.common.spreadsheets import make_inert
+from surveys.common.quoting import make_inert
 from surveys.definition.mechanisms import DIRECT
 
 _WIDTH = 88

@@ -22,7 +22,8 @@ from analytics.stats.results import Share
 from analytics.stats.shares.choices import ChoiceRows, build_choice_rows
 from analytics.stats.shares.rows import RandomizedRows, build_rows
 from analytics.stats.shares.two_samples import estimate_two_samples
-from surveys.common.spreadsheets import TableError, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
 from surveys.definition.mechanisms import DESIGNS, ChoiceDesign, DesignError, ListDesign, Mechanism
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from surveys.common.spreadsheets import SheetRow, Spreadsheet
+from surveys.common.spreadsheets.grids import SheetRow
+from surveys.common.spreadsheets.reading import Spreadsheet
 
 # Qualtrics puts each column's wording below the header and, in a CSV, its import id.
 _QUALTRICS_LABEL = re.compile(r"""Response ?ID$|\{\s*["']ImportId["']\s*:""")

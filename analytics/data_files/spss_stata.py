@@ -13,7 +13,8 @@ from numpy.dtypes import StringDType
 
 from analytics.data_files.cells import Cells
 from analytics.data_files.counts import SAMPLED_ROWS
-from surveys.common.spreadsheets import TableError, find_columns
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.header import find_columns
 
 PROGRAMS = {".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata"}
 # A compressed file can hold far more than its size suggests.

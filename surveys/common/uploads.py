@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from surveys.common.spreadsheets import TableError, TooManyRows, check_size, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError, TooManyRows
+from surveys.common.spreadsheets.reading import check_size
 
 MAX_FAULTS = 10
 

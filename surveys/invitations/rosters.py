@@ -9,19 +9,17 @@ from itertools import islice
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from surveys.common.spreadsheets import (
-    SheetRow,
+from surveys.common.quoting import make_inert, quote, quote_all
+from surveys.common.spreadsheets.grids import SheetRow
+from surveys.common.spreadsheets.header import WantedColumn
+from surveys.common.spreadsheets.reading import (
     Spreadsheet,
-    WantedColumn,
     check_size,
-    decode_text,
     is_workbook,
-    make_inert,
     pick_columns,
-    quote,
-    quote_all,
     read_table,
 )
+from surveys.common.spreadsheets.text_files import decode_text
 from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.invitations.addresses import clean_address, split_recipients
 from surveys.invitations.issuing import MAX_INVITATIONS, check_inviting

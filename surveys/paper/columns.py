@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from surveys.ballot_box.fieldwork import ID, SURVEY, name_own_column
-from surveys.common.spreadsheets import Spreadsheet, TableError, WantedColumn, quote, quote_all
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.header import WantedColumn
+from surveys.common.spreadsheets.reading import Spreadsheet
 from surveys.definition.questions import Question
 
 IGNORED = "#"  # A column whose name begins with this is not read.

@@ -11,15 +11,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from surveys.common.spreadsheets import (
-    UPLOAD_LIMIT,
-    SheetRow,
-    Spreadsheet,
-    TableError,
-    check_size,
-    quote,
-    read_table,
-)
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.grids import SheetRow
+from surveys.common.spreadsheets.reading import UPLOAD_LIMIT, Spreadsheet, check_size, read_table
 from surveys.common.spreadsheets.writing import unescape_formula
 from surveys.common.uploads import RowFaults, refuses_bad_files
 from surveys.definition.answer_types import SKIP

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from django.template.defaultfilters import pluralize
 
 from surveys.ballot_box.imports import ImportedResponse, count_imported, find_known, make_receipt
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.common.uploads import RowFaults
 from surveys.definition.answer_types.cells import fold_label
 from surveys.models import Survey

@@ -14,7 +14,10 @@ from surveys.authoring.editing import revises
 from surveys.common.downloads import send_file
 from surveys.common.languages import is_rtl, name_in_english
 from surveys.common.lists import join_words
-from surveys.common.spreadsheets import TableError, WantedColumn, quote, read_table
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.header import WantedColumn
+from surveys.common.spreadsheets.reading import read_table
 from surveys.common.spreadsheets.writing import Rows, write_csv, write_xlsx
 from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.models import Survey

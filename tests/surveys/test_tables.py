@@ -11,13 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surveys.common.spreadsheets import (
-    UPLOAD_LIMIT,
-    TableError,
-    WantedColumn,
-    decode_text,
-    read_table,
-)
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.header import WantedColumn
+from surveys.common.spreadsheets.reading import UPLOAD_LIMIT, read_table
+from surveys.common.spreadsheets.text_files import decode_text
 
 CLEAN = "text,kind\nÇa va?,private\nΟμάδα,background\n"
 ROWS = [["text", "kind"], ["Ça va?", "private"], ["Ομάδα", "background"]]
@@ -267,7 +264,7 @@ def test_whatever_a_csv_writer_saves_comes_back(rows, separator):
 
 def test_reading_a_csv_loads_neither_django_nor_openpyxl():
     code = (
-        "import sys; from surveys.common.spreadsheets import read_table;"
+        "import sys; from surveys.common.spreadsheets.reading import read_table;"
         "read_table(b'a', 'a.csv', ['a']);"
         "print({'django', 'openpyxl'} & set(sys.modules))"
     )

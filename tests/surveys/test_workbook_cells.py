@@ -11,7 +11,8 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
-from surveys.common.spreadsheets import TableError, read_table
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.reading import read_table
 from tests.surveys.test_tables import add_rows, edit_sheet, make_workbook, read, read_cells
 
 SHOWN = [

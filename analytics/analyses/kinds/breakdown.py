@@ -21,7 +21,7 @@ from analytics.stats.messages import name_group
 from analytics.stats.rates import clip
 from analytics.stats.results import Breakdown, ListGroup
 from analytics.stats.sample import ReportSample
-from surveys.common.spreadsheets import quote_all
+from surveys.common.quoting import quote_all
 from surveys.definition.analyses.spec import BREAKDOWN
 from surveys.definition.questions import Question
 from surveys.models import Survey

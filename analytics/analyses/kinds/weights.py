@@ -18,7 +18,7 @@ from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.parts import Chart, Column, Guess, Summary, SummaryTable
 from analytics.presentation.wording import PLAIN_PERCENT, format_number, format_percent
 from analytics.stats.results import Estimate, WeightedShare
-from surveys.common.spreadsheets import quote_all
+from surveys.common.quoting import quote_all
 from surveys.definition.analyses.populations import check_population
 from surveys.definition.analyses.schema import NamedValuesField
 from surveys.definition.analyses.spec import check_choices, find_questions

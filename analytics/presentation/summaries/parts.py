@@ -17,7 +17,7 @@ from analytics.presentation.wording import (
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.messages import WARNINGS, WITHOUT_COINS
 from analytics.stats.results import Difference, FamilyTest
-from surveys.common.spreadsheets import quote_all
+from surveys.common.quoting import quote_all
 
 NOTHING = "–"
 

@@ -16,7 +16,7 @@ from surveys.authoring.importing.methods import (
     read_weights,
 )
 from surveys.authoring.question_keys import CONDITIONS
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.answer_types import Scale
 from surveys.definition.questions import DIRECT, LIST, MAX_CHOICES, PRIVATE
 

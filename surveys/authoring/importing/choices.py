@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from surveys.authoring.importing.labels import fold_accents, fold_to_words, fold_width
 from surveys.authoring.importing.source import UNDECIDED
 from surveys.authoring.scales import USUAL_SCALES
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.answer_types import OneChoice, Scale, YesNo
 from surveys.definition.questions import BACKGROUND, MAX_CHOICES
 

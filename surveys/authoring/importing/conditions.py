@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.methods import read_json_cell
 from surveys.authoring.schema import ConditionField
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.conditions import Clause, Condition
 
 # This word starts a section without a condition, after one with a condition and the same heading.

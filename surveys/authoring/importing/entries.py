@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from surveys.authoring.importing.cells import drop_empty, make_question
 from surveys.authoring.importing.source import Source
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.questions import MAX_QUESTIONS
 
 # Reading this many entries finds the first question past the limit, even if every question has a

@@ -34,8 +34,9 @@ from surveys.authoring.question_keys import link_questions
 from surveys.authoring.scales import warn_of_doubts
 from surveys.authoring.schema import read_definition
 from surveys.common.languages import name_in_english
+from surveys.common.quoting import quote_all
 from surveys.common.serializers import list_faults
-from surveys.common.spreadsheets import quote_all, remove_code_fence
+from surveys.common.spreadsheets.text_files import remove_code_fence
 from surveys.common.uploads import read_upload, refuses_bad_files
 from surveys.definition.fields import DEFINITION_FIELDS, PORTABLE_FIELDS
 from surveys.definition.question_rules import clean_questions

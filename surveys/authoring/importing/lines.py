@@ -11,7 +11,7 @@ from surveys.authoring.importing.entries import MAX_ENTRIES, WrittenQuestion, re
 from surveys.authoring.importing.labels import read_label
 from surveys.authoring.importing.methods import METHOD_COLUMNS, write_cells
 from surveys.authoring.importing.source import Source
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.answer_types import YesNo
 from surveys.definition.questions import PRIVATE, Question
 

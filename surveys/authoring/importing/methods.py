@@ -12,8 +12,8 @@ from rest_framework import serializers
 from surveys.authoring.importing.labels import fold_to_words, fold_width
 from surveys.authoring.schema import MethodSerializer
 from surveys.common.lists import join_words
+from surveys.common.quoting import quote
 from surveys.common.serializers import list_faults
-from surveys.common.spreadsheets import quote
 from surveys.definition.mechanisms import METHOD_FORMS, OWN_METHODS
 from surveys.definition.mechanisms.own_method import OPPOSITE, GivenChance
 from surveys.definition.mechanisms.registry import CHANCES, TEXTS

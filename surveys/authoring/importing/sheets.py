@@ -13,15 +13,11 @@ from surveys.authoring.importing.methods import METHOD_COLUMNS, write_cells
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.file import is_survey_sheet
 from surveys.authoring.scales import USUAL_SCALES
-from surveys.common.spreadsheets import (
-    SheetRow,
-    Spreadsheet,
-    TableError,
-    WantedColumn,
-    fold_name,
-    open_grids,
-    quote_all,
-)
+from surveys.common.quoting import quote_all
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.grids import SheetRow
+from surveys.common.spreadsheets.header import WantedColumn, fold_name
+from surveys.common.spreadsheets.reading import Spreadsheet, open_grids
 from surveys.common.spreadsheets.writing import Cell, write_csv, write_xlsx
 from surveys.common.uploads import RowFaults
 from surveys.definition.answer_types import Scale, TickAll, WholeNumber

@@ -8,7 +8,7 @@ from typing import Any, Self
 from django.core.exceptions import ValidationError
 
 from surveys.authoring.scales import settle_doubts
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 
 # The kind of a question that lists choices and does not say whether it gets coins.
 UNDECIDED = "undecided"

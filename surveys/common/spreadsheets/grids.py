@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from surveys.common.spreadsheets.errors import quote
+from surveys.common.quoting import quote
 
 # An Excel sheet has this many rows and columns.
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384

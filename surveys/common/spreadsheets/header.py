@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from surveys.common.spreadsheets.errors import SeveralSheets, TableError, quote, quote_all
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import SeveralSheets, TableError
 from surveys.common.spreadsheets.grids import MOST_COLUMNS, Grid, SheetRow
 
 _SEARCHED_ROWS = 100

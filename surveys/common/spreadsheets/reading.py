@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 from pathlib import PurePath
 
-from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote, quote_all
+from surveys.common.quoting import quote, quote_all
+from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows
 from surveys.common.spreadsheets.grids import Grid, SheetRow, UnreadableCell, explain_damage
 from surveys.common.spreadsheets.header import WantedColumn, find_header
 from surveys.common.spreadsheets.text_files import (

@@ -11,7 +11,8 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
-from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows
 from surveys.common.spreadsheets.grids import Grid, SheetRow
 from surveys.common.spreadsheets.row_names import allow_for_row_names
 

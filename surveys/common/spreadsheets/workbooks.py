@@ -22,7 +22,8 @@ from openpyxl.worksheet._reader import DATA_TAG, FORMULA_TAG, ROW_TAG, VALUE_TAG
 from openpyxl.xml.constants import ARC_STYLE
 from openpyxl.xml.functions import fromstring, iterparse
 
-from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows, quote
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows
 from surveys.common.spreadsheets.grids import (
     MOST_COLUMNS,
     MOST_ROWS,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from surveys.common.spreadsheets import quote, quote_all
+from surveys.common.quoting import quote, quote_all
 from surveys.common.spreadsheets.writing import escape_formula
 from surveys.definition.answer_types.codes import NOT_APPLICABLE, NOT_APPLICABLE_CODE
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from surveys.common.direction import is_page_rtl
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.common.spreadsheets.writing import unescape_formula
 from surveys.definition.answer_types.base import AnswerType, check_range
 from surveys.definition.answer_types.cells import BadCell, CellReader, Wording, fold_label

@@ -6,7 +6,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.definition.answer_types.base import AnswerType
 from surveys.definition.answer_types.cells import BadCell, CellReader, Wording, list_yes_and_no
 from surveys.definition.answer_types.codes import NOT_APPLICABLE, NOT_APPLICABLE_CODE

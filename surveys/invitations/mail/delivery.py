@@ -17,7 +17,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.utils.encoding import punycode
 
-from surveys.common.spreadsheets import make_inert
+from surveys.common.quoting import make_inert
 
 CONNECT_TIMEOUT = 60
 # RFC 5321 gives a server ten minutes to accept a mail. Giving up sooner could send it twice.

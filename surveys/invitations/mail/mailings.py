@@ -12,7 +12,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from surveys.accounts.audit import record
-from surveys.common.spreadsheets import quote
+from surveys.common.quoting import quote
 from surveys.errors import Refused
 from surveys.invitations.issuing import ROWS_PER_TRANSACTION, check_inviting, reserve_invitations
 from surveys.invitations.mail.letters import Letter, suggest_subject

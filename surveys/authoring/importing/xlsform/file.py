@@ -6,16 +6,11 @@ from itertools import islice
 from pathlib import PurePath
 
 from surveys.authoring.importing.labels import QUESTION_NAMES
-from surveys.common.spreadsheets import (
-    Grid,
-    SheetRow,
-    TableError,
-    check_size,
-    fold_name,
-    is_workbook,
-    quote,
-)
-from surveys.common.spreadsheets.grids import UnreadableCell, explain_damage
+from surveys.common.quoting import quote
+from surveys.common.spreadsheets.errors import TableError
+from surveys.common.spreadsheets.grids import Grid, SheetRow, UnreadableCell, explain_damage
+from surveys.common.spreadsheets.header import fold_name
+from surveys.common.spreadsheets.reading import check_size, is_workbook
 from surveys.common.spreadsheets.workbook_archive import COPY_THE_TABLE, has_sheet
 
 MAX_BYTES = 2 * 2**20

@@ -26,7 +26,7 @@ from surveys.authoring.importing.xlsform.rows import (
     Text,
     XlsRow,
 )
-from surveys.common.spreadsheets import make_inert
+from surveys.common.quoting import make_inert
 
 MAX_DEPTH = 20
 # pyxform passes unknown columns through, so this one brings each row's number along.
