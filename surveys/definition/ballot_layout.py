@@ -42,11 +42,11 @@ class BallotLayout:
         return [self.get_column(q.key) + offset for q in chosen for offset in range(q.width)]
 
     def get_span(self, key: str) -> slice:
-        """All the columns of a question's answer."""
+        """Return all the columns of a question's answer."""
         return self._spans[key]
 
     def read_codes(self, ballots: NDArray[np.uint8], question: Question) -> NDArray[np.uint8]:
-        """The codes by which a question is counted, in ballots that have a row each."""
+        """Read the codes by which a question is counted, from ballots that have a row each."""
         start = self.get_column(question.key)
         return question.answer_type.read_columns(ballots[:, start : start + question.width])
 
@@ -54,7 +54,7 @@ class BallotLayout:
         return int(self._spans[key].stop)
 
     def get_column(self, key: str) -> int:
-        """A question's first column. If the question was skipped, all its columns say so."""
+        """Return a question's first column. If it was skipped, all its columns say so."""
         return int(self._spans[key].start)
 
     def get_columns(self, keys: Iterable[str]) -> list[int]:
@@ -62,7 +62,7 @@ class BallotLayout:
 
     @property
     def longest_submission(self) -> int:
-        """In bytes, as JSON without spaces. The page pads every submission to this length."""
+        """The most bytes that a submission takes as compact JSON. The page pads each to this."""
         answers = {question.key: _find_longest(question) for question in self.questions}
         return _measure(
             {"id": "0" * 32, "answers": answers, "invitation": "0" * _LONGEST_INVITATION}
@@ -104,7 +104,7 @@ class BallotLayout:
         return shown
 
     def list_misroutes(self, ballot: bytes) -> Iterator[tuple[Gate, bool]]:
-        """The conditions that a ballot breaks, each with whether its question was shown.
+        """List the conditions that a ballot breaks, each with whether its question was shown.
 
         A question that was not shown must be skipped, and a required one that was shown must not.
         """
@@ -124,7 +124,7 @@ class BallotLayout:
         ]
 
     def list_misfits(self, ballot: bytes) -> Iterator[Nesting]:
-        """The nestings that a ballot breaks, as with a team that is not in its department."""
+        """List the nestings that a ballot breaks, as with a team outside its department."""
         for nesting, outer, inner in self._nestings:
             if not nesting.allows(ballot[outer], ballot[inner]):
                 yield nesting

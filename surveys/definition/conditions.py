@@ -42,7 +42,7 @@ class Clause:
         if self.min is None or self.max is None:
             end = f"{self.max} or less" if self.min is None else f"{self.min} or more"
             return f"{subject} is {end}"
-        return f"{subject} is {self.min}{f' to {self.max}' * (self.min != self.max)}"
+        return f"{subject} is {self.min}{f' to {self.max}' if self.min != self.max else ''}"
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Condition:
 
     @classmethod
     def from_json(cls, item: Mapping[str, Any] | None) -> Self:
-        """The clauses are sorted, since PostgreSQL does not keep the order of an object's keys."""
+        """Sort the clauses, since PostgreSQL does not keep the order of an object's keys."""
         return cls(tuple(Clause.from_json(*pair) for pair in sorted((item or {}).items())))
 
     def to_json(self) -> dict[str, Any]:
@@ -77,7 +77,7 @@ class Condition:
         return mine == theirs
 
     def relabel(self, labels: Mapping[str, Mapping[str, str]]) -> "Condition":
-        """`labels` has, by key, a question's new label for each old one that has changed."""
+        """Follow renamed answers. `labels` maps each question's key to its old and new labels."""
         return Condition(
             tuple(
                 replace(c, answers=tuple(labels.get(c.key, {}).get(a, a) for a in c.answers))
@@ -86,7 +86,7 @@ class Condition:
         )
 
     def describe(self, questions: Sequence["Question"]) -> str:
-        """Say it for owners, as in: “Department” is “Sales” and “Age” is 18 or more."""
+        """Word the condition for owners, as in: “Department” is “Sales” and “Age” is 18 or more."""
         by_key = {question.key: question for question in questions if question.key in self.keys}
         places = {key: place for place, key in enumerate(by_key)}
         clauses = sorted(self.clauses, key=lambda clause: places.get(clause.key, len(places)))

@@ -31,6 +31,6 @@ class Nesting:
 
 
 def find_nestings(questions: Sequence[Question]) -> dict[str, Nesting]:
-    """By the inner question's key, in the order of the questions."""
+    """Map each inner question's key to its nesting, in the order of the questions."""
     by_key = {question.key: question for question in questions}
     return {q.key: Nesting(by_key[q.within], q) for q in questions if q.within in by_key}

@@ -14,9 +14,7 @@ _T = TypeVar("_T")
 
 def find_picture_faults(question: Question) -> Iterable[str]:
     places = [picture.beside for picture in question.pictures]
-    if places and question.is_random:
-        yield "nobody sees a random question, so it can have no picture."
-    elif not all(0 < len(picture.alt) <= MAX_ALT for picture in question.pictures):
+    if not all(0 < len(picture.alt) <= MAX_ALT for picture in question.pictures):
         yield f"say what each picture shows, in at most {MAX_ALT} characters."
     elif stray := [each for each in places if each not in ("", *question.choices, *question.items)]:
         yield f"a picture stands beside {stray[0][:40]!r}, which is none of its choices or items."

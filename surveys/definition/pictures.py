@@ -53,14 +53,14 @@ class Picture:
         return f"{hashlib.sha256(self.image.encode()).hexdigest()[:20]}.webp"
 
     def check_limits(self) -> None:
-        """This decodes no pixel. A `ValueError` ends a sentence about the picture."""
+        """Check its size without decoding it. A `ValueError`'s text follows "the picture"."""
         if len(self.image) * 3 // 4 > MAX_PICTURE_BYTES + len(_STORED_AS):
             raise ValueError(f"is larger than the limit of {MAX_PICTURE_BYTES // 10**6} MB")
         with open_image(self.content, MAX_PICTURE_PIXELS):
             pass
 
     def redraw(self) -> Self:
-        """Keep only its pixels. A `ValueError` ends a sentence about the picture."""
+        """Keep only its pixels. A `ValueError`'s text follows "the picture"."""
         if self.image.startswith(_STORED_AS) and _holds_only_pixels(self.content):
             return self  # Compressing it again would blur it a little at every save.
         return replace(self, image=_STORED_AS + b64encode(_compress(self.content)).decode())
@@ -77,14 +77,14 @@ def _decode(image: str) -> bytes:
 
 
 def _compress(content: bytes) -> bytes:
-    """Give it a white ground, since a dark page would hide dark lines on a transparent one."""
+    """Compress a picture on white, since a dark page would hide dark lines on a clear ground."""
     pixels = read_pixels(content, MAX_PICTURE_PIXELS, (LONGEST_SIDE, LONGEST_SIDE))
     put_on_white(pixels).save(file := io.BytesIO(), "WEBP", quality=75)
     return file.getvalue()
 
 
 def _holds_only_pixels(content: bytes) -> bool:
-    """Whether it is a small, sound WebP file of one VP8 chunk, which has no room for metadata."""
+    """Tell whether it is a small WebP file of one VP8 chunk, which has no room for metadata."""
     size, side = len(content), LONGEST_SIDE + 1
     if not content.startswith(struct.pack("<4si8si", b"RIFF", size - 8, b"WEBPVP8 ", size - 20)):
         return False

@@ -52,11 +52,11 @@ class Policy:
 
     @property
     def template(self) -> str:
-        """It tells respondents of this policy, in a sentence."""
+        """The template of the sentence that tells respondents of this policy."""
         return f"respond/policies/{self.name}.html"
 
     def list_faults(self, questions: Sequence[Question]) -> list[str]:
-        """What it does not allow of these questions, each with the policies that would."""
+        """List what it does not allow in these questions, and the policies that would."""
         causes = dict(self.find_causes(questions))
         need_rows = dict(TotalsOnly(1).find_causes(questions)) if causes else {}
         return [
@@ -97,14 +97,14 @@ class Policy:
                 )
 
     def covers(self, question: Question) -> bool:
-        """Whether its answers leave only as noisy totals."""
+        """Tell whether the question's answers leave only as noisy totals."""
         return self.adds_noise and question.direct
 
     def list_row_questions(self, questions: Sequence[Question]) -> tuple[Question, ...]:
         return tuple(q for q in questions if self.keeps_rows and not self.covers(q))
 
     def splits_in_two(self, question: Question) -> bool:
-        """Whether a scale's table has only the favourable answers and the rest.
+        """Tell whether a scale's table has only the favourable answers and the rest.
 
         Fewer counts mean less noise. But if rows allow any other split, the table must allow it
         too, or that split would describe only those whom blanking has left.
@@ -116,7 +116,7 @@ class Policy:
         return not (self.covers(question) and isinstance(question.answer_type, WholeNumber))
 
     def can_link_steps_to_rows(self, questions: Sequence[Question]) -> bool:
-        """Whether live results would tell when a row with background or direct answers arrived.
+        """Tell whether live results would show when a row with unhidden answers arrived.
 
         A step shows k − 1 free counts of a question with k choices, as k − 1 yes/no ones would.
         """
@@ -128,7 +128,7 @@ class Policy:
         return self.keeps_rows and not self.can_link_steps_to_rows(questions)
 
     def check_keeps_rows(self, wanted: str) -> None:
-        """`wanted` names what needs them."""
+        """Refuse what is `wanted` if the survey keeps no rows."""
         if not self.keeps_rows:
             raise Refused(
                 "tables_only", f"This survey promised group totals only, so it gives no {wanted}."
@@ -157,7 +157,7 @@ class Policy:
                     )
 
     def check_by_group(self, outcome: Outcome) -> None:
-        """The same, for the table by one background question."""
+        """Refuse a set of answers whose count a table by group cannot give."""
         question, answer_type = outcome.question, outcome.question.answer_type
         reason = f"This survey keeps only totals of {question.key!r}, so"
         if not self.has_tables_for(question):
@@ -171,7 +171,7 @@ class Policy:
             )
 
     def check_analysis(self, spec: Spec, questions: Sequence[Question]) -> None:
-        """`spec` is resolved. This looks at no answer, so a draft's plan can be checked too."""
+        """Refuse a resolved `spec` that is not allowed. It reads no answer, so suits a draft."""
         if wanted := spec.name_need_for_rows(questions):
             for question in spec.list_used(questions):
                 self.check_in_rows(question, wanted)
@@ -214,7 +214,7 @@ class EveryRow(Policy):
     kinds = conditional_kinds = source_kinds = QUESTION_KINDS
 
     def allows_live_results(self, questions: Sequence[Question]) -> bool:
-        """It promises no group to hide in, so there is none to lose."""
+        """Always allow them, since this policy promises no group to hide in."""
         return True
 
 

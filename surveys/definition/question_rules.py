@@ -31,6 +31,15 @@ from surveys.definition.questions import (
 
 _DIRECT_TYPES = TYPES.keys() - set(Throw.types)
 _ONLY_DIRECT = " Only a direct question, which has no coins, can have that type."
+# The refusal of each field for a kind of question that does not take it.
+_MISPLACED = {
+    "items": "only a list has items, and this is a {} question.",
+    "weights": "only a random question has weights, and this is a {} one.",
+    "pictures": "nobody sees a {} question, so it can have no picture.",
+    "required": "a {} question has no coins, so it cannot be required.",
+    "not_applicable": "only a direct question can have “not applicable”, and this is {}.",
+    "within": "only a background question can lie within another, and this is {}.",
+}
 _CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -87,18 +96,20 @@ def find_faults(question: Question, earlier: Sequence[Question]) -> Iterable[str
     if faults := list(_find_mechanism_faults(question)):
         yield from faults
         return
-    yield from _find_list_faults(question)
-    yield from _find_weight_faults(question)
-    yield from find_picture_faults(question)
+    takes = question.mechanism.takes
+    for name, fault in _MISPLACED.items():
+        if getattr(question, name) and name not in takes:
+            yield fault.format(question.kind)
+    if "items" in takes:
+        yield from _find_list_faults(question.items)
+    if "weights" in takes:
+        yield from _find_weight_faults(question.weights, len(question.choices))
+    if "pictures" in takes:
+        yield from find_picture_faults(question)
     yield from find_repeated_cover(question, earlier)
     yield from find_asked_cover(question, earlier)
-    if question.required and (question.direct or question.background):
-        yield f"a {question.kind} question has no coins, so it cannot be required."
-    if (
-        question.mechanism.types == (OneChoice.name,)
-        and question.type == YesNo.name
-        and not question.choices
-    ):
+    needs_choices = question.mechanism.types == (OneChoice.name,)
+    if needs_choices and question.type == YesNo.name and not question.choices:
         yield from _find_choice_faults(question)
     elif question.type not in (types := question.mechanism.types or tuple(TYPES)):
         yield (
@@ -109,11 +120,12 @@ def find_faults(question: Question, earlier: Sequence[Question]) -> Iterable[str
         yield from _find_type_faults(question)
         yield from _find_meaning_faults(question)
         yield from _find_score_faults(question, earlier)
-        yield from _find_nesting_faults(question, earlier)
+        if "within" in takes or not question.within:
+            yield from _find_nesting_faults(question, earlier)
 
 
 def _find_mechanism_faults(question: Question) -> Iterable[str]:
-    """A question with one of these faults has no mechanism."""
+    """Find the faults that leave a question without a mechanism."""
     if question.kind not in KINDS:
         yield f"the kind must be {join_words(KINDS, 'or')}, not {question.kind[:40]!r}."
     elif question.method and not (question.private and question.type == YesNo.name):
@@ -125,23 +137,17 @@ def _find_mechanism_faults(question: Question) -> Iterable[str]:
             yield error.cause
 
 
-def _find_list_faults(question: Question) -> Iterable[str]:
-    fewest, most, items = ItemList.fewest_items, ItemList.most_items, question.items
-    if not question.is_list:
-        if items:
-            yield f"only a list has items, and this is a {question.kind} question."
-    elif not fewest <= len(items) <= most:
+def _find_list_faults(items: Sequence[str]) -> Iterable[str]:
+    fewest, most = ItemList.fewest_items, ItemList.most_items
+    if not fewest <= len(items) <= most:
         yield f"a list needs {fewest} to {most} items beside its own statement, not {len(items)}."
     elif not all(items):
         yield f"each item needs 1 to {MAX_TEXT:,} characters."
 
 
-def _find_weight_faults(question: Question) -> Iterable[str]:
-    weights = question.weights
-    if weights and not question.is_random:
-        yield f"only a random question has weights, and this is a {question.kind} one."
-    elif weights and len(weights) != len(question.choices):
-        yield f"it has {len(weights)} weights for {len(question.choices)} choices."
+def _find_weight_faults(weights: Sequence[float], choices: int) -> Iterable[str]:
+    if weights and len(weights) != choices:
+        yield f"it has {len(weights)} weights for {choices} choices."
     elif not all(0 < weight <= MAX_WEIGHT for weight in weights):
         yield f"each weight must be above 0, and at most {MAX_WEIGHT:,}."
 
@@ -243,9 +249,7 @@ def _find_meaning_faults(question: Question) -> Iterable[str]:
         yield f"only a yes/no question has a good answer, and this is of type {question.type}."
     elif question.good not in ("", "yes", "no"):
         yield f"its good answer must be yes or no, not {question.good[:40]!r}."
-    if question.not_applicable and not question.direct:
-        yield f"only a direct question can have “not applicable”, and this is {question.kind}."
-    elif question.not_applicable:
+    if question.not_applicable:
         # Rows and imported files could not tell such a choice from that answer.
         names = {fold_label(question.not_applicable), NOT_APPLICABLE}
         labels = [*map(str, question.answer_type.values), *question.answer_type.cell_labels]
@@ -274,8 +278,6 @@ def _find_nesting_faults(question: Question, earlier: Sequence[Question]) -> Ite
     if not question.within:
         if question.parents:
             yield "it has parents, so say which earlier question it lies within."
-    elif not question.background:
-        yield f"only a background question can lie within another, and this is {question.kind}."
     elif not (outer and outer.background):
         yield f"it lies within {question.within[:40]!r}, which is no earlier background question."
     elif len(question.parents) > len(question.choices):

@@ -14,12 +14,12 @@ from surveys.definition.answer_types import (
     AnswerType,
     ItemCount,
     OneChoice,
-    Sameness,
     WholeNumber,
+    WordedReports,
     YesNo,
 )
 from surveys.definition.conditions import ALWAYS, Condition
-from surveys.definition.mechanisms import TWO_COIN, Design, ItemList, Throw, plain
+from surveys.definition.mechanisms import TWO_COIN, Design, ItemList, Mechanism, Throw, plain
 from surveys.definition.mechanisms.own_method import MethodSettings
 from surveys.definition.mechanisms.registry import make_method, read_settings
 from surveys.definition.pictures import Picture
@@ -29,7 +29,10 @@ BACKGROUND = plain.Background.kind
 DIRECT = plain.Direct.kind
 LIST = ItemList.kind
 RANDOM = plain.Drawn.kind
-KINDS = (PRIVATE, BACKGROUND, DIRECT, LIST, RANDOM)
+_BY_KIND: dict[str, type[Mechanism]] = {
+    each.kind: each for each in (Throw, plain.Background, plain.Direct, ItemList, plain.Drawn)
+}
+KINDS = tuple(_BY_KIND)
 _PLAIN = {BACKGROUND: plain.BACKGROUND, DIRECT: plain.DIRECT, RANDOM: plain.DRAWN}
 
 MAX_QUESTIONS = 200
@@ -42,6 +45,15 @@ MAX_SECTION = 200
 MAX_CHOICE_TEXT = 200
 MAX_WEIGHT = 1000
 KEY_PATTERN = "[a-z][a-z0-9_]{0,31}"
+
+
+def find_kind(kind: str) -> type[Mechanism]:
+    """Find a class that has the facts of this kind of question.
+
+    A question with faults has no mechanism, and its page must still be shown. So an unknown kind
+    counts as private here, and `question_rules.py` refuses it.
+    """
+    return _BY_KIND.get(kind, Throw)
 
 
 @dataclass(frozen=True)
@@ -131,17 +143,17 @@ class Question:
     @property
     def forms_groups(self) -> bool:
         """Whether results are split by its answers, as for a background or random question."""
-        return self.kind in (BACKGROUND, RANDOM)
+        return find_kind(self.kind).forms_groups
 
     @property
     def is_public(self) -> bool:
-        """Whether public reports may have it. A list has no ε, which they promise."""
+        """Whether public reports may show it. They promise an ε, which a list lacks."""
         return self.private and not self.asked_if
 
     @property
     def hides_answer(self) -> bool:
         """Whether it is a private question or a list, whose true answer is never sent."""
-        return self.kind in (PRIVATE, LIST)
+        return find_kind(self.kind).hides_answer
 
     @property
     def cover_texts(self) -> tuple[str, ...]:
@@ -189,7 +201,7 @@ class Question:
 
     @property
     def epsilon(self) -> float | None:
-        """Only a private question has one. Any other answer can reveal everything."""
+        """Only a private question has an ε. Any other answer can reveal everything."""
         return self.design.epsilon if self.private else None
 
     @property
@@ -220,7 +232,8 @@ class Question:
     @property
     def report_type(self) -> AnswerType:
         """What people mark on a form. A crosswise question asks for no yes or no."""
-        return Sameness() if self.mechanism.asks_sameness else self.answer_type
+        answers = self.mechanism.answers
+        return WordedReports(answers) if answers else self.answer_type
 
     def encode(self, answer: object) -> bytes:
         """Turn a submitted answer, or None, into codes. A `ValueError` never quotes the answer."""
@@ -248,7 +261,7 @@ class Question:
             key=item.get("key", ""),
             text=_tidy(item.get("text", "")),
             kind=kind,
-            required=kind == RANDOM or item.get("required", kind in (PRIVATE, LIST)),
+            required=kind == RANDOM or item.get("required", find_kind(kind).hides_answer),
             choices=tuple(_tidy(choice) for choice in item.get("choices", ())),
             type=item.get("type", ""),
             top=item.get("top"),

@@ -50,7 +50,7 @@ class RetentionState(models.TextChoices):
 
 
 def refuse_deleted_responses(wanted: str) -> Refused:
-    """This does not say that the responses are gone, since a full disk can delay that."""
+    """Word the refusal without saying that they are gone, since a full disk can delay that."""
     return Refused(
         "responses_deleted",
         f"This survey's retention period is over, so it gives no {wanted}. "
@@ -163,7 +163,7 @@ class Survey(models.Model):
     # By key, the wordings that an editor has confirmed to be one and the same question.
     same_wordings = models.JSONField(default=dict, blank=True)
 
-    # Each edit draws a new one. A count could come round again after a backup is restored.
+    # Each edit draws a random number, since a counter would repeat after a backup is restored.
     revision = models.BigIntegerField(default=0, editable=False)
 
     # What the owner last did. `state` adds the clock, so "scheduled" is never stored.
@@ -171,7 +171,7 @@ class Survey(models.Model):
     final = models.BooleanField(default=False)
     # Whether somebody has said what owners can see, as against leaving the default.
     policy_chosen = models.BooleanField(default=False)
-    # Whether it closed before totals had noise, so that exact results have been shown.
+    # Whether its totals were stored without noise, so that exact results have been shown.
     closed_with_exact_totals = models.BooleanField(default=False)
     # Whether it was opened with the sentence that totals may be shared.
     told_of_sharing = models.BooleanField(default=False)
@@ -179,7 +179,7 @@ class Survey(models.Model):
     example = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True, blank=True)
-    # An upgrade sets this if the opening time was changed, and its earlier value is not on record.
+    # Whether the opening time was changed, and its earlier value is not on record.
     opening_time_uncertain = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)
     responses_deleted_at = models.DateTimeField(null=True, blank=True)
@@ -288,13 +288,13 @@ class Survey(models.Model):
         return self.policy.allows_links if self.status == State.DRAFT else self.told_of_sharing
 
     def resolve_plan(self) -> list[tuple[Spec, str]]:
-        """Each planned analysis of a survey that has been opened, with its hypothesis."""
-        questions = self.get_questions() if self.plan else ()
+        """List each planned analysis of an opened survey, with its hypothesis."""
+        questions = self.get_questions()
         return [(Spec.from_json(item).resolve(questions), item["hypothesis"]) for item in self.plan]
 
     def list_refused_plan(self) -> list[tuple[Spec, str]]:
         """List the planned analyses that were registered, but that the policy does not allow."""
-        allows, questions = self.policy.allows_analysis, self.get_questions() if self.plan else ()
+        allows, questions = self.policy.allows_analysis, self.get_questions()
         return [(spec, text) for spec, text in self.resolve_plan() if not allows(spec, questions)]
 
     @property
@@ -360,7 +360,7 @@ class Survey(models.Model):
         return len(self.get_questions().private) - len(self.get_questions().public)
 
     def get_design(self) -> Throw:
-        """The coins that the survey throws. To estimate, ask a question for its own design."""
+        """Return the survey's coins. To estimate, ask a question for its own design."""
         return DESIGNS[self.design]
 
     def get_questions(self) -> Questionnaire:

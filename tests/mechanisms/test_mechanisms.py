@@ -6,8 +6,18 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from django.template.loader import get_template
 
-from surveys.definition.mechanisms import DESIGNS, DIRECT, ChoiceDesign, Design, FieldDesign
+from analytics.planning.method_forecasts import USUAL_CHANCES, make_methods
+from surveys.definition.covers import STOCK_QUESTIONS
+from surveys.definition.mechanisms import (
+    DESIGNS,
+    DIRECT,
+    METHOD_FORMS,
+    ChoiceDesign,
+    Design,
+    FieldDesign,
+)
 from surveys.definition.questions import Question
 from surveys.respond.assets import load_assets
 from tests.browser.respondents import link
@@ -64,3 +74,17 @@ def test_epsilon_comes_from_the_two_rates(mechanism, odds):
 def test_a_kind_without_a_mechanism_is_not_taken_for_direct():
     with pytest.raises(KeyError):
         Question("q", "?", kind="secret").find_design(1)
+
+
+@pytest.mark.parametrize("form", METHOD_FORMS)
+def test_a_registered_method_is_complete_and_agrees_with_its_design_for_data_files(form):
+    method = make_methods(USUAL_CHANCES)[form]
+    chances = [float(Fraction(chance.usual)) for chance in method.takes_chances]
+    in_a_file = FieldDesign(method.name, **dict(zip(method.model.chances, chances, strict=True)))
+    stock = STOCK_QUESTIONS[0].methods.get(form)
+
+    assert method.find_report_rates() == pytest.approx([*map(float, in_a_file.find_false_rates())])
+    assert method.epsilon < math.inf  # Respondents are told a bound for every private question.
+    assert stock is None or stock.keys() == set(method.list_settings())
+    for name in ("rule.html", "practice.html", "consent.txt", "sheet.md", "paper.txt"):
+        get_template(f"mechanisms/{method.guide}/{name}")

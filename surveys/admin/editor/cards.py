@@ -13,7 +13,7 @@ from surveys.authoring.question_keys import rename_references
 from surveys.authoring.scales import is_answered, list_doubts, settle_doubts
 from surveys.definition.answer_types import TYPES, ItemCount, OneChoice, Scale, YesNo
 from surveys.definition.mechanisms import METHOD_FORMS
-from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, RANDOM
+from surveys.definition.questions import BACKGROUND, LIST, PRIVATE, RANDOM, find_kind
 
 # A question as it is stored, or as it was typed. A typed one also says what kind it `was` when
 # its card appeared, and whether the loss of its cover is `confirmed`. Its `doubts` are the labels
@@ -117,16 +117,17 @@ def _read_heading(inputs: _Inputs) -> Card:
 def _read_card(inputs: _Inputs) -> Card:
     """Read one card, ignoring the inputs that its kind and type hide."""
     kind = inputs.read("kind") or PRIVATE
-    takes_method = kind == PRIVATE and inputs.read("type") in ("", YesNo.name)
+    takes_method = "method" in find_kind(kind).takes and inputs.read("type") in ("", YesNo.name)
     method = inputs.read("method") if takes_method else ""
     kind = LIST if method == LIST else kind
     type_ = _FIXED_TYPES.get(kind) or inputs.read("type")
     settings = [] if kind == LIST else TYPES.get(type_, OneChoice).list_settings()
-    nested = kind == BACKGROUND and inputs.read("within")
+    takes = find_kind(kind).takes
+    nested = "within" in takes and inputs.read("within")
     applies = {
         "good": type_ in ("", YesNo.name),
         "score": type_ in ("", YesNo.name, Scale.name),
-        "not_applicable": kind == DIRECT,
+        "not_applicable": "not_applicable" in takes,
         "within": nested,
     }
     return {
@@ -137,14 +138,14 @@ def _read_card(inputs: _Inputs) -> Card:
         **{name: inputs.read_number(name) for name in _NUMBER_LABELS if name in settings},
         "kind": kind,
         "type": type_,
-        "required": kind in (PRIVATE, LIST) and "required" in inputs,
+        "required": "required" in takes and "required" in inputs,
         "confirmed": "confirmed" in inputs,
         "choices": inputs.read_lines("choices") if "choices" in settings else [],
-        "items": inputs.read_lines("items") if kind == LIST else [],
+        "items": inputs.read_lines("items") if "items" in takes else [],
         "show_if": inputs.read_condition("show_if"),
         "pictures": _read_pictures(inputs),
-        **(_read_method(inputs, method) if method and kind == PRIVATE else {}),
-        **(_read_draw(inputs) if kind == RANDOM else {}),
+        **(_read_method(inputs, method) if method and "method" in takes else {}),
+        **(_read_draw(inputs) if "weights" in takes else {}),
     }
 
 

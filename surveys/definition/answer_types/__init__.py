@@ -7,7 +7,13 @@ mechanisms list their types.
 """
 
 from surveys.definition.answer_types.base import AnswerType
-from surveys.definition.answer_types.choices import OneChoice, Sameness, Scale, YesNo, find_points
+from surveys.definition.answer_types.choices import (
+    OneChoice,
+    Scale,
+    WordedReports,
+    YesNo,
+    find_points,
+)
 from surveys.definition.answer_types.codes import (
     NOT_APPLICABLE,
     NOT_APPLICABLE_CODE,
@@ -31,10 +37,10 @@ __all__ = [
     "AnswerType",
     "ItemCount",
     "OneChoice",
-    "Sameness",
     "Scale",
     "TickAll",
     "WholeNumber",
+    "WordedReports",
     "YesNo",
     "find_points",
     "is_counted",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from surveys.definition.answer_types.base import AnswerType
@@ -117,19 +118,22 @@ def find_points(labels: Sequence[str]) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True)
-class Sameness(YesNo):
-    """What people mark for a crosswise question. Its results are those of a yes/no question."""
+class WordedReports(YesNo):
+    """What people mark in place of yes or no, such as "the same" in a crosswise question."""
+
+    # Each report with its word and its label, as in `Mechanism.answers`.
+    answers: tuple[tuple[int, str, str], ...]
 
     def list_options(self) -> list[tuple[int, str]]:
-        return [(1, _("Same: both yes or both no")), (0, _("Different: one yes and one no"))]
+        return [(report, translation.gettext(label)) for report, _word, label in self.answers]
 
     def list_words(self) -> list[tuple[str, int]]:
-        labels = [(label, answer) for answer, label in self.list_options()]
-        return [(_("Same"), 1), (_("Different"), 0), *labels]
+        words = [(translation.gettext(word), report) for report, word, _label in self.answers]
+        return words + [(label, report) for report, label in self.list_options()]
 
     @property
     def cell_labels(self) -> dict[str, int]:
-        return {"same": 1, "different": 0}
+        return {word.lower(): report for report, word, _label in self.answers}
 
     def explain_cells(self, about_skips: str) -> list[str]:
         hint = "Go by the words, since forms differ in the order of the two."

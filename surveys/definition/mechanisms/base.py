@@ -31,12 +31,17 @@ class DesignError(ValueError):
 class Mechanism(ABC):
     name: str
     kind: ClassVar[str] = "private"
+    # Whether the true answer is never sent, and whether results are split by the answer.
+    hides_answer: ClassVar[bool] = True
+    forms_groups: ClassVar[bool] = False
+    # Which it takes of the fields that only some kinds of question have.
+    takes: ClassVar[tuple[str, ...]] = ("required", "method", "pictures")
     # The answer types that it can carry, and the most choices that they can have.
     types: ClassVar[tuple[str, ...]] = ("yes_no",)
     most_choices: ClassVar[int] = 2
     # Whether people give their true answer, and a throw then may replace it.
     thrown: ClassVar[bool] = False
-    # Whether people answer "the same" or "different" in place of yes or no.
+    # Whether a report says if two answers are the same, which exports then explain.
     asks_sameness: ClassVar[bool] = False
     # Whether its two answers come in a random order.
     swaps_answers: ClassVar[bool] = False
@@ -60,6 +65,8 @@ class Mechanism(ABC):
     badge: ClassVar[str]
     protection: ClassVar[str] = ""
     limit: ClassVar[str] = ""
+    # If people do not answer yes or no: for the reports 1 and 0, a word and a label for the form.
+    answers: ClassVar[tuple[tuple[int, str, str], ...]] = ()
     # Its folder in templates/mechanisms/, if it hides answers.
     guide: ClassVar[str] = ""
     # The template that asks the question. Without one, the answer type's own widget does.

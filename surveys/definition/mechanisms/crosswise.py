@@ -57,6 +57,10 @@ class Crosswise(OwnMethod):
 
     guide, prompt = "crosswise", "mechanisms/crosswise/prompt.html"
     badge = _("Private: protected by a second question")
+    answers = (
+        (1, _("Same"), _("Same: both yes or both no")),
+        (0, _("Different"), _("Different: one yes and one no")),
+    )
     protection = _(
         "You say only whether your answers to two questions are the same. That cannot prove "
         "your sensitive answer, as long as nobody knows your harmless one."

@@ -22,6 +22,7 @@ class ItemList(Mechanism):
 
     name = "list"
     kind = "list"
+    takes = ("required", "items", "pictures")
     types = ("count",)
     fewest_items: ClassVar[int] = 2
     most_items: ClassVar[int] = 6

@@ -9,6 +9,8 @@ MAX_GROUPS = 250
 
 class Direct(Design):
     kind = "direct"
+    hides_answer = False
+    takes = ("not_applicable", "pictures")
     types = ()  # It can carry every type.
     most_choices = 50
     noun = "a direct question"
@@ -29,6 +31,8 @@ class Background(Design):
     """A background answer puts people into groups, and has no results of its own."""
 
     kind = "background"
+    hides_answer, forms_groups = False, True
+    takes = ("within", "pictures")
     types = ("choice",)
     most_choices = MAX_GROUPS
     noun = "a background question"
@@ -39,6 +43,8 @@ class Drawn(Design):
     """A random question. Nobody sees it, and the browser draws its answer."""
 
     kind = "random"
+    hides_answer, forms_groups = False, True
+    takes = ("required", "weights")
     types = ("choice",)
     most_choices = Direct.most_choices
     noun = "a random question"
