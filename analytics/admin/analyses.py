@@ -1,7 +1,6 @@
 """The Analyses tab: the plan until a survey is final, then its analyses."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -12,11 +11,10 @@ from analytics.analyses.kinds.registry import KINDS
 from analytics.analyses.summary import WORKING, summarize_analysis
 from analytics.planning.planner import advise_on_holdout, could_hold_out
 from analytics.planning.survey_design import SurveyDesign
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.authoring.editing import edit_survey
 from surveys.authoring.plans import add_to_plan, get_registration, list_plan, remove_from_plan
 from surveys.common.downloads import send_file
-from surveys.errors import Refused
 from surveys.models import Role, State, Survey
 
 
@@ -66,16 +64,12 @@ def new_analysis_page(request: HttpRequest, survey: Survey, kind: str) -> HttpRe
     data = request.POST if request.method == "POST" else None
     form = chosen.form(data, survey, chosen, chosen.list_outcomes(survey, get_user(request)))
     if form.is_valid():
-        try:
+        with show_faults_in(form):
             if not survey.final:
                 add_to_plan(survey, get_user(request), form.to_json())
                 return redirect("survey:analyses", survey.pk)
             analysis = analyses.request_analysis(survey, get_user(request), form.to_json())
             return redirect("survey:analysis", survey.pk, analysis.pk)
-        except ValidationError as error:
-            form.add_error(None, " ".join(error.messages))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     return render_page(request, survey, "admin/analyses/new.html", "Analyses", form=form)
 
 

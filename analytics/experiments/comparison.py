@@ -53,7 +53,7 @@ class ArmShare(Estimate):
     unbiased_estimate: ClassVar[None] = None  # type: ignore[misc]
 
 
-@dataclass(frozen=True)
+@dataclass
 class ArmDifference:
     """The share in `arm` minus that in `reference`.
 
@@ -71,7 +71,7 @@ class ArmDifference:
     adjusted_p_value: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class ComparedShare:
     """`yes` holds a scale's favourable choices, or the one choice that this entry is about."""
 

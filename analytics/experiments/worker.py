@@ -5,7 +5,8 @@ withholds, and it outlasts the responses.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -21,7 +22,7 @@ from analytics.stats.comparisons.groups import compare_groups, subtract_shares
 from analytics.stats.evidence import adjust_p_values
 from analytics.stats.lists.rows import spread_counts
 from analytics.stats.rates import clip
-from analytics.stats.results import ChoiceResult
+from analytics.stats.sample import ReportSample
 from analytics.stats.shares.counts import Counted
 from analytics.stats.yes_count import YesCount
 from surveys.definition import mechanisms
@@ -76,93 +77,84 @@ def compare_arms(experiment_id: int) -> None:
             stored.update_or_create(experiment_id=experiment_id, defaults=figures)
 
 
-def _compare(
-    arms: Sequence[Arm], results: Mapping[str, Results], final: bool
-) -> list[ComparedShare]:
-    by_key = {
-        letter: {question.key: question for question in each.questions}
-        for letter, each in results.items()
-    }
+def _compare(arms: Arms, results: Mapping[str, Results], final: bool) -> list[ComparedShare]:
+    by_key = {letter: {q.key: q for q in each.questions} for letter, each in results.items()}
     compared = []
     for shared in match_questions(arms)[0]:
         answered = {letter: by_key[letter][shared.key] for letter in shared.asked}
-        skips = ["skips_differ"] if final and _do_skips_differ(answered, results) else []
+        skips_differ = final and _do_skips_differ(answered, results)
         for entry in list_entries([shared]):
-            sides = [
-                _Side(letter, question, answered[letter], entry.yes)
-                for letter, question in shared.asked.items()
-            ]
+            sides = [_Side(arm, q, answered[arm], entry.yes) for arm, q in shared.asked.items()]
             pairs = combinations([side for side in sides if side.share.n], 2)
-            compared.append(
-                replace(
-                    entry,
-                    shares=[side.share for side in sides],
-                    differences=[_subtract(*_orient(*pair), final) for pair in pairs],
-                    warnings=entry.warnings + skips,
-                )
-            )
-    return _adjust(compared) if final else compared
+            entry.shares = [side.share for side in sides]
+            entry.differences = [_subtract(*pair, final) for pair in pairs]
+            if skips_differ:
+                entry.warnings.append("skips_differ")
+            compared.append(entry)
+    if final:
+        _adjust(compared)
+    return compared
 
 
+@dataclass(frozen=True)
 class _Side:
-    """One arm's part in one comparison. A list has no count of yeses, so it is not `counted`."""
+    """One arm's part in the comparison of the share who gave one of the `yes` answers."""
 
-    def __init__(
-        self, letter: str, question: Question, result: QuestionResult, yes: Sequence[str]
-    ) -> None:
-        choice = yes[0] if needs_yes(question) else ""
-        self.question, self.result = question, result
-        self.share, self.counted = _read_share(letter, result, choice), None
-        if not question.is_list:
-            self.counted = Counted(result.count_yes(choice), Outcome.choose(question, yes).design)
+    letter: str
+    question: Question
+    result: QuestionResult
+    yes: Sequence[str]
+
+    @property
+    def choice(self) -> str:
+        """The choice that is compared, if the question has a share for each of its choices."""
+        return self.yes[0] if needs_yes(self.question) else ""
+
+    @cached_property
+    def share(self) -> ArmShare:
+        result = self.result
+        choice = next((each for each in result.choices or () if each.label == self.choice), None)
+        figures = choice or result
+        if not result.n or figures.unbiased_estimate is None:
+            return ArmShare(self.letter, result.kind)
+        return ArmShare(
+            arm=self.letter,
+            kind=result.kind,
+            n=result.n,
+            yes=choice.count if choice else result.yes,
+            estimate=figures.estimate if result.noise else clip(figures.unbiased_estimate),
+            standard_error=figures.standard_error,
+            interval=figures.interval,
+            anytime_interval=figures.anytime_interval,
+            warnings=list(result.warnings),
+            noise=result.noise,
+        )
+
+    @cached_property
+    def sample(self) -> ReportSample:
+        if halves := self.result.counts_by_half:
+            return spread_counts(*halves)
+        design = Outcome.choose(self.question, self.yes).design
+        return Counted(self.result.count_yes(self.choice), design)
 
     def find_anytime_interval(self, confidence: float) -> Sequence[float]:
-        if self.counted:
-            return self.counted.estimate(confidence).anytime_interval or (0, 1)
-        short, long = self.result.counts_by_half or [[], []]
-        return spread_counts(short, long).estimate(confidence).anytime_interval or (0, 1)
+        return self.sample.estimate(confidence).anytime_interval or (0, 1)
 
 
-def _read_share(letter: str, result: QuestionResult, choice: str) -> ArmShare:
-    figures: QuestionResult | ChoiceResult = result
-    yes = result.yes
-    if choice:
-        figures = next(each for each in result.choices or () if each.label == choice)
-        yes = figures.count
-    if not result.n or figures.unbiased_estimate is None:
-        return ArmShare(letter, result.kind)
-    return ArmShare(
-        arm=letter,
-        kind=result.kind,
-        n=result.n,
-        yes=yes,
-        estimate=figures.estimate if result.noise else clip(figures.unbiased_estimate),
-        standard_error=figures.standard_error,
-        interval=figures.interval,
-        anytime_interval=figures.anytime_interval,
-        warnings=list(result.warnings),
-        noise=result.noise,
-    )
-
-
-def _orient(earlier: _Side, later: _Side) -> tuple[_Side, _Side]:
-    """Subtract a direct arm from any other kind, and otherwise the earlier from the later."""
-    swap = later.question.direct and not earlier.question.direct
-    return (earlier, later) if swap else (later, earlier)
-
-
-def _subtract(side: _Side, base: _Side, final: bool) -> ArmDifference:
-    a, b = side.share, base.share
-    if side.counted and base.counted:
-        (found,) = compare_groups({"base": base.counted, "side": side.counted}).differences
-    else:
-        found = subtract_shares(a, b)
+def _subtract(base: _Side, side: _Side, final: bool) -> ArmDifference:
+    """Subtract the earlier arm from the later one, but a direct arm from any other kind."""
+    if side.question.direct and not base.question.direct:
+        base, side = side, base
+    if isinstance(side.sample, Counted) and isinstance(base.sample, Counted):
+        (gap,) = compare_groups({"base": base.sample, "side": side.sample}).differences
+    else:  # A list has no count of yeses to test, so the test is read from the interval.
+        gap = subtract_shares(side.share, base.share)
     watched = None
     if not final:
         watched = find_anytime_difference(side.find_anytime_interval, base.find_anytime_interval)
-    p_value = found.test.p_value if final else None
+    p_value = gap.test.p_value if final else None
     return ArmDifference(
-        a.arm, b.arm, found.estimate, found.standard_error, found.interval, watched, p_value
+        side.letter, base.letter, gap.estimate, gap.standard_error, gap.interval, watched, p_value
     )
 
 
@@ -186,23 +178,13 @@ def _do_skips_differ(
     return test is not None and test.p_value < IMBALANCE_LEVEL
 
 
-def _adjust(compared: Sequence[ComparedShare]) -> list[ComparedShare]:
+def _adjust(compared: Sequence[ComparedShare]) -> None:
     """Adjust in two families, so that many direct questions do not blunt private ones' tests."""
-    adjusted = {}
     for randomized in (True, False):
-        family = [each for each in compared if each.randomized == randomized]
-        p_values = [difference.p_value for each in family for difference in each.differences]
-        adjusted[randomized] = iter(adjust_p_values(p_values))
-    return [
-        replace(
-            each,
-            differences=[
-                replace(difference, adjusted_p_value=next(adjusted[each.randomized]))
-                for difference in each.differences
-            ],
-        )
-        for each in compared
-    ]
+        family = [gap for q in compared if q.randomized == randomized for gap in q.differences]
+        adjusted = adjust_p_values([gap.p_value for gap in family])
+        for gap, p_value in zip(family, adjusted, strict=True):
+            gap.adjusted_p_value = p_value
 
 
 def _is_uneven(arms: Sequence[Arm], results: Mapping[str, Results]) -> bool:
