@@ -8,6 +8,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
+import msgspec
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import OperationalError
 from django.db.models import F, QuerySet
@@ -29,6 +30,14 @@ logger = logging.getLogger(__name__)
 
 def make_key(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def to_stored(value: object) -> Any:
+    """Turn a new result into JSON's types. `msgspec.convert` reads it back.
+
+    Use `asdict` for a value that was read back, since msgspec omits the fields that it defaulted.
+    """
+    return msgspec.to_builtins(value, enc_hook=lambda number: number.item())  # NumPy's numbers.
 
 
 def retry_if_failed(job: Job) -> None:

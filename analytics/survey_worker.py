@@ -1,7 +1,5 @@
 """A worker's side of a survey: count, estimate, and at the end scrub."""
 
-from collections.abc import Mapping
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
@@ -10,14 +8,10 @@ from django.utils import timezone
 from analytics.analyses.requests import start_planned_analyses
 from analytics.analyses.worker import prepare_early_plan
 from analytics.disclosure.closing import store_totals
-from analytics.disclosure.entry import Disclosure, read_live_counts
-from analytics.disclosure.totals import Cell
+from analytics.disclosure.entry import read_live_counts
 from analytics.experiments.worker import compare_arms
-from analytics.models import Result
 from analytics.results.groups import request_groups
-from analytics.results.question_estimates import estimate_question
-from analytics.results.score_estimates import estimate_overall, prepare_scores
-from analytics.results.worker import run_group_estimates
+from analytics.results.worker import run_group_estimates, store_results
 from surveys.authoring.lifecycle import close_if_due
 from surveys.ballot_box.counting import COUNTED, WAITING, count_ballots
 from surveys.ballot_box.live_counts import find_threshold
@@ -30,13 +24,13 @@ from surveys.models.survey import find_state
 
 
 def filter_unemptied() -> QuerySet[Survey]:
-    """The surveys that have been opened, and whose ballot box closing has not emptied yet."""
+    """Find the surveys that have been opened, and whose ballot box closing has not emptied yet."""
     surveys = Survey.objects.filter(final=False).exclude(status=State.DRAFT)
     return surveys.exclude(pk__in=Scrub.objects.values("survey_id"))
 
 
 def list_due_surveys() -> list[int]:
-    """Pending work is read from the database, so a lost message or worker loses none of it."""
+    """List the open surveys that have ballots to count, or a count to estimate."""
     rows = (
         filter_unemptied()
         .exclude(status=State.CLOSED)
@@ -69,7 +63,7 @@ def update_survey(survey: Survey) -> None:
 
 
 def count_survey(survey: Survey) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Count and estimate. This is safe to repeat, to run twice at once and to kill."""
     if survey.final:
         return
     if survey.state == State.CLOSED and survey.status != State.CLOSED:
@@ -97,18 +91,3 @@ def finalize_surveys() -> list[int]:
                     finished.append(scrub.survey_id)
                 scrub.delete()
     return finished
-
-
-def store_results(survey: Survey, counted: int, cells: Mapping[str, Cell], closing: bool) -> None:
-    questions = {question.key: question for question in survey.get_questions().outcomes}
-    shares = {
-        key: estimate_question(questions[key], cell, counted, tested=True)
-        for key, cell in cells.items()
-    }
-    disclosure = Disclosure.to_explore(survey) if closing else None
-    scores = estimate_overall(prepare_scores(survey.get_questions(), disclosure), cells, counted)
-    with transaction.atomic():
-        Result.objects.get_or_create(survey=survey)
-        # A slow worker must not put older results over newer ones.
-        older = Result.objects.filter(survey=survey, counted__lte=counted, closing=False)
-        older.update(counted=counted, shares=shares, scores=scores, closing=closing)

@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from analytics.results.changes import add_group_changes, list_earlier_waves
-from analytics.results.groups import GroupResults, read_groups
+from analytics.results.changes import WaveChanges
+from analytics.results.groups import GroupResults
 from surveys.api.base import OwnerView
 
 
@@ -22,6 +22,5 @@ class GroupsView(OwnerView):
 
         409 until final. It then waits up to 30 seconds for the worker, before a 409 `not_ready`.
         """
-        survey = self.get_survey()
-        earlier = list_earlier_waves(survey, self.user)
-        return Response(asdict(add_group_changes(survey, read_groups(survey), earlier)))
+        groups = WaveChanges.for_user(self.get_survey(), self.user).read_groups()
+        return Response(asdict(groups))

@@ -7,8 +7,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.api.planning import FractionField
 from analytics.results.always_no import AlwaysNo, read_always_no
-from analytics.results.changes import add_score_changes, list_earlier_waves
-from analytics.results.overall import read_results
+from analytics.results.changes import WaveChanges
 from analytics.results.owners import OwnersResults
 from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
@@ -26,9 +25,7 @@ class ResultsView(OwnerView):
     def get(self, request: Request, slug: str) -> Response:
         """The stored estimates. While the survey is open, read `anytime_interval`."""
         survey = self.get_survey()
-        results = add_score_changes(
-            survey, read_results(survey), list_earlier_waves(survey, self.user)
-        )
+        results = WaveChanges.for_user(survey, self.user).read_results()
         return Response(asdict(OwnersResults.complete(survey, results)))
 
 

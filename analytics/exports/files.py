@@ -18,13 +18,8 @@ from analytics.exports.results import draw_results, write_workbook
 from analytics.exports.rows import ExportedRows, stream_csv, stream_json, write_rows_workbook
 from analytics.exports.tables import tabulate_choices, tabulate_results, tabulate_scores
 from analytics.reports.internal.source import read_source
-from analytics.results.changes import (
-    add_group_changes,
-    add_score_changes,
-    list_earlier_waves,
-)
-from analytics.results.groups import read_groups
-from analytics.results.overall import Results, read_results
+from analytics.results.changes import WaveChanges, list_earlier_waves
+from analytics.results.overall import Results
 from analytics.results.owners import OwnersResults
 from surveys.accounts.audit import record
 from surveys.common.downloads import send_file, stream_file
@@ -75,7 +70,7 @@ def _export(route: str, holds_rows: bool = False, in_api: bool = True) -> Callab
 
 
 def _read_results(survey: Survey, user: User, stem: str = "results") -> tuple[str, Results]:
-    results = add_score_changes(survey, read_results(survey), list_earlier_waves(survey, user))
+    results = WaveChanges.for_user(survey, user).read_results()
     return stem if results.final else f"{stem}-not-final", results
 
 
@@ -102,7 +97,7 @@ def _scores_csv(survey: Survey, user: User) -> File:
     """A line for each score, for everyone and, once final, for each group."""
     (stem, results), groups = _read_results(survey, user, "scores"), None
     if results.scores and survey.final and survey.get_questions().grouping:
-        groups = add_group_changes(survey, read_groups(survey), list_earlier_waves(survey, user))
+        groups = WaveChanges.for_user(survey, user).read_groups()
     return stem, write_csv(tabulate_scores(results.scores, groups))
 
 

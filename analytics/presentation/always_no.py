@@ -101,7 +101,7 @@ def _judge(found: AlwaysNo, case: AlwaysNoCase, limit: str, did: str) -> str:
 
 
 def _chart(found: AlwaysNo, case: AlwaysNoCase, title: str, act: str) -> Chart:
-    nobody = AlwaysNoEstimate(0, found.estimate, found.interval, found.warnings)
+    nobody = AlwaysNoEstimate(found.estimate, found.interval, 0, found.warnings)
     bars = []
     for each in (nobody, *case.estimates):
         label = (

@@ -11,6 +11,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
+from msgspec import convert
 
 from analytics.jobs import make_key, retry_if_failed, run_job
 from analytics.models import JobState, Rehearsal
@@ -22,9 +23,9 @@ from analytics.rehearsals.scenario import (
     check_headcounts,
 )
 from analytics.rehearsals.workload import MAX_SECONDS_IN_REQUEST, check_workload, estimate_workload
-from analytics.results.groups import GroupResults
-from analytics.results.overall import QuestionResult
-from analytics.results.scores import ScoreResult, list_scores, read_scores
+from analytics.results.groups import GroupResults, StoredGroups
+from analytics.results.overall import QuestionResult, StoredOverall
+from analytics.results.scores import ScoreResult
 from surveys.authoring.editing import check_edit, revises
 from surveys.errors import Refused
 from surveys.locks import change_survey, reload_survey
@@ -88,12 +89,14 @@ def read_simulated_results(
 ) -> tuple[list[QuestionResult], list[ScoreResult], GroupResults]:
     """A finished rehearsal's one survey, in the shapes that a real one's results have."""
     draft, result = Survey(**rehearsal.draft), rehearsal.result or {}
-    overall = [
-        QuestionResult.from_stored(question, result["overall"].get(question.key, {}))
-        for question in draft.get_questions().outcomes
-    ]
-    scores = read_scores(list_scores(draft.get_questions()), result.get("scores", {}))
-    return overall, scores, GroupResults.from_stored(draft.get_questions(), result["groups"])
+    questions = draft.get_questions()
+    stored = {"shares": result["overall"], "scores": result.get("scores", {})}
+    overall, groups = convert(stored, StoredOverall), convert(result["groups"], StoredGroups)
+    return (
+        overall.list_questions(questions),
+        overall.list_scores(questions),
+        groups.describe(questions),
+    )
 
 
 def is_current(rehearsal: Rehearsal, survey: Survey) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from analytics.disclosure.counting import count_totals
 from analytics.disclosure.halves import split_patterns
 from analytics.disclosure.totals import Totals
+from analytics.jobs import to_stored
 from analytics.rehearsals.figures import RehearsalVerdict
 from analytics.rehearsals.group_sizes import simulate_group_sizes
 from analytics.rehearsals.outlook import forecast_outlook, forecast_questions
@@ -16,9 +17,7 @@ from analytics.rehearsals.remedies import Baseline, list_remedies
 from analytics.rehearsals.scenario import Scenario
 from analytics.rehearsals.sentences import describe_table, state_problem, state_verdict
 from analytics.rehearsals.workload import check_workload
-from analytics.results.question_estimates import estimate_question
-from analytics.results.score_estimates import estimate_overall, prepare_scores
-from analytics.results.worker import estimate_groups
+from analytics.results.worker import estimate_groups, estimate_overall
 from surveys.ballot_box.patterns import Patterns
 from surveys.models import Survey
 
@@ -36,19 +35,16 @@ def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
     outlook = replace(outlook, questions=forecast_questions(draft, scenario, sizes, outlook))
     remedies = list_remedies(Baseline(draft, scenario, sizes, outlook))
     totals = _count(draft, simulate_responses(draft, scenario, 0))
+    overall = estimate_overall(draft.get_questions(), totals.overall, totals.n, tested=False)
     return {
         "verdict": asdict(state_verdict(draft, scenario, outlook)),
         "outlook": asdict(outlook),
         "descriptions": [describe_table(table, scenario.share) for table in outlook.tables],
         "problem": state_problem(draft, outlook.problem) if outlook.problem else [],
         "remedies": [asdict(remedy) for remedy in remedies],
-        "overall": {
-            question.key: estimate_question(question, totals.overall[question.key], totals.n)
-            for question in draft.get_questions().outcomes
-            if question.key in totals.overall
-        },
-        "scores": estimate_overall(prepare_scores(draft.get_questions()), totals.overall, totals.n),
-        "groups": estimate_groups(draft.get_questions(), draft.policy, totals),
+        "overall": to_stored(overall.shares),
+        "scores": to_stored(overall.scores),
+        "groups": to_stored(estimate_groups(draft.get_questions(), draft.policy, totals)),
     }
 
 

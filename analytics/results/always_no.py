@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from django.http import Http404
 
 from analytics.results.overall import QuestionResult, read_results
+from analytics.stats.results import IntervalEstimate
 from surveys.definition.mechanisms import Design
 from surveys.errors import Refused
 from surveys.models import Survey
@@ -18,13 +19,11 @@ ASSUMED = (0.05, 0.1, 0.2)
 
 
 @dataclass(frozen=True)
-class AlwaysNoEstimate:
+class AlwaysNoEstimate(IntervalEstimate):
     """The estimate if a share `always_no` always said no. `warnings` says if that is unlikely."""
 
     always_no: float
-    estimate: float
-    interval: Sequence[float]
-    warnings: list[str]
+    warnings: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,14 @@ class AlwaysNo:
     n: int
     estimate: float
     interval: Sequence[float]
-    warnings: list[str]
+    warnings: Sequence[str]
     limit: float
     lying: AlwaysNoCase
     ignoring_coins: AlwaysNoCase
 
 
 def read_always_no(survey: Survey, key: str, limit: float | None = None) -> AlwaysNo:
-    """Without a `limit`, the conclusion is the result's own: the top of its interval."""
+    """Work out the cases for one question. The default `limit` is the top of its interval."""
     results = read_results(survey)
     result = next((result for result in results.questions if result.key == key), None)
     if result is None or not survey.get_question(key).is_private_yes_no:
@@ -87,9 +86,7 @@ def _suppose(result: QuestionResult, design: Design, final: bool, limit: float |
         for assumed in ASSUMED:
             share = estimate_share(yes, n, allow(design, assumed))
             ends = (share.interval if final else share.anytime_interval) or ()
-            estimates.append(
-                AlwaysNoEstimate(assumed, share.estimate or 0.0, [*ends], [*share.warnings])
-            )
+            estimates.append(AlwaysNoEstimate(share.estimate or 0.0, ends, assumed, share.warnings))
         if needed is None or limit == 1:  # No share passes 100%.
             return AlwaysNoCase(estimates, None, None)
         return AlwaysNoCase(estimates, needed, max(round(needed * among), int(needed > 0)))

@@ -5,9 +5,9 @@ It reads the sample that owners may explore, and is stored with that sample's re
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
+import msgspec
 import numpy as np
 
 from analytics.disclosure.entry import Disclosure, find_open_sample
@@ -27,7 +27,7 @@ class CheckedShare:
 
 @dataclass(frozen=True)
 class AlwaysNoCheck:
-    """Of the `n` people in the `sample` who answered all its `questions`.
+    """The check of the `n` people in the `sample` who answered all of its `questions`.
 
     The p-value allows for the number of such checks. Only `evidence` leads to figures, and if there
     are none even then, `warnings` says why.
@@ -58,10 +58,10 @@ def list_checked_sets(survey: Survey) -> list[list[Question]]:
     return [[questions[place] for place in places] for places in sets]
 
 
-def run_checks(disclosure: Disclosure) -> list[dict[str, Any]]:
+def run_checks(disclosure: Disclosure) -> list[AlwaysNoCheck]:
     sets = list_checked_sets(disclosure.survey)
     checks = (_check(disclosure, questions, len(sets)) for questions in sets)
-    return [asdict(check) for check in checks if check]
+    return [check for check in checks if check]
 
 
 def _check(
@@ -74,11 +74,8 @@ def _check(
     patterns = disclosure.count_patterns(keys)
     if not (patterns and (test := judge_spare_noes(patterns.people, designs))):
         return None
-    sample, n, p_value = (
-        disclosure.sample.value,
-        int(patterns.people.sum()),
-        min(test.p_value * sets, 1),
-    )
+    sample, n = disclosure.sample.value, int(patterns.people.sum())
+    p_value = min(test.p_value * sets, 1)
     if not counts_as_evidence(p_value):
         return AlwaysNoCheck(sample, n, p_value, False, list(map(CheckedShare, keys)))
     found = correct_shares(patterns.people, designs)
@@ -87,19 +84,11 @@ def _check(
 
 
 def read_checks(survey: Survey) -> list[AlwaysNoCheck] | None:
-    """Return None while a worker has yet to run them."""
+    """Read the stored checks. Return None while a worker has yet to run them."""
     if not (survey.final and list_checked_sets(survey)):
         return []
     jobs = GroupEstimates.objects.filter(survey=survey, key=find_open_sample(survey))
     state, stored = jobs.values_list("state", "always_no").first() or (None, None)
     if stored is None:
         return None if state == JobState.PENDING else []
-    return [_read_check(**check) for check in stored]
-
-
-def _read_check(questions: list[dict[str, Any]], always_no: Any, **rest: Any) -> AlwaysNoCheck:
-    def read(share: Any) -> TraitShare | None:
-        return TraitShare(**share) if share else None
-
-    shares = [CheckedShare(each["key"], read(each["corrected"])) for each in questions]
-    return AlwaysNoCheck(**rest, questions=shares, always_no=read(always_no))
+    return msgspec.convert(stored, list[AlwaysNoCheck])

@@ -5,39 +5,51 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
 from analytics.disclosure.counting import count_asked
 from analytics.disclosure.entry import Disclosure, check_final, find_open_sample
 from analytics.disclosure.rows import BlankedRows
 from analytics.jobs import retry_if_failed
 from analytics.models import GroupEstimates, JobState, Sample
-from analytics.results.overall import QuestionResult
-from analytics.results.scores import Change, ScoreResult, list_scores, read_scores
+from analytics.results.overall import QuestionFigures, QuestionResult
+from analytics.results.scores import Change, ScoreResult, TrendPoint, describe_scores
+from analytics.stats.results import IntervalEstimate
 from surveys.definition.policies import Policy
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
 from surveys.errors import Refused
 from surveys.heartbeat import is_worker_behind
 from surveys.models import Survey
 
 MAX_FIGURES = 50_000
+WAIT_SECONDS = 30
+# What makes a group the same in two waves: its table's key, its choices and whether it is Other.
+GroupKey = tuple[str, frozenset[str], bool]
 
 
-@dataclass(frozen=True)
-class GroupQuestion(QuestionResult):
+@dataclass(frozen=True, kw_only=True)
+class GroupFigures(QuestionFigures):
     """`pooled_estimate` borrows from the table's other groups. The intervals do not."""
 
     pooled_estimate: float | None = None
+
+
+@dataclass(frozen=True)
+class GroupQuestion(GroupFigures, QuestionResult):
+    """A question with one group's figures, and their `change` since the previous wave."""
+
     change: Change | None = None
 
 
 @dataclass(frozen=True)
-class GroupResult:
+class GroupHeading:
     """The `other` group has the skips, and all `choices` that have no group of their own.
 
     Its `n` is exact. It has no figures if that is below the smallest group. Only a table that was
     stored after blanking can have an `incomplete` group, some of whose people are in the other.
-
-    In a table that lies within another, `parent` is the label of the outer group. The other group
-    has none, since it pools people from all of them.
     """
 
     label: str
@@ -45,6 +57,27 @@ class GroupResult:
     other: bool
     n: int
     incomplete: bool
+
+
+@dataclass(frozen=True)
+class StoredGroup(GroupHeading):
+    """A group's figures, for each question's key and each score's name that may be shown."""
+
+    questions: dict[str, GroupFigures]
+    scores: dict[str, IntervalEstimate] = field(default_factory=dict)
+
+    def find_key(self, by: str) -> GroupKey:
+        return by, frozenset(self.choices), self.other
+
+
+@dataclass(frozen=True)
+class GroupResult(GroupHeading):
+    """The people who gave one of these `choices`, with every question's and score's result.
+
+    In a table that lies within another, `parent` is the label of the outer group. The other group
+    has none, since it pools people from all of them.
+    """
+
     questions: list[GroupQuestion]
     scores: list[ScoreResult] = field(default_factory=list)
     parent: str | None = None
@@ -65,7 +98,7 @@ class GroupTable:
 
     @property
     def split(self) -> bool:
-        """False if only the other group has figures."""
+        """Whether any group has figures, apart from the other one."""
         return any(group.shown and not group.other for group in self.groups)
 
 
@@ -101,39 +134,64 @@ class GroupResults:
     tables: list[GroupTable]
     standouts: list[Standout]
 
-    @classmethod
-    def from_stored(
-        cls, questions: Sequence[Question], stored: Mapping[str, Any]
-    ) -> "GroupResults":
-        by_key = {question.key: question for question in questions}
-        outcomes = [question for question in questions if not question.forms_groups]
-        scores = list_scores(questions)
 
-        def read_group(group: dict[str, Any]) -> GroupResult:
-            figures = group["questions"]
-            found = [GroupQuestion.from_stored(q, figures.get(q.key, {})) for q in outcomes]
-            own = read_scores(scores, group.get("scores", {}))
-            return replace(GroupResult(**group), questions=found, scores=own)
+@dataclass(frozen=True)
+class GroupHistory:
+    """How one group's figures have changed, by question's key and by score's name."""
 
-        def read_table(by: Question, groups: list[dict[str, Any]]) -> GroupTable:
+    questions: dict[str, Change] = field(default_factory=dict)
+    scores: dict[str, Change] = field(default_factory=dict)
+    trends: dict[str, list[TrendPoint]] = field(default_factory=dict)
+
+    def add_to(self, score: ScoreResult) -> ScoreResult:
+        name = score.name
+        return replace(score, change=self.scores.get(name), trend=self.trends.get(name, []))
+
+
+@dataclass(frozen=True)
+class StoredGroups:
+    """What a worker stores. Each table is a background question's key with its groups."""
+
+    n: int
+    fewest: int
+    tables: list[tuple[str, list[StoredGroup]]]
+    standouts: list[Standout]
+    sample: str = Sample.EVERYONE.value
+
+    def describe(
+        self, questions: Questionnaire, histories: Mapping[GroupKey, GroupHistory] | None = None
+    ) -> GroupResults:
+        """Put the figures beside what the survey's definition says of each question."""
+        outcomes = [GroupQuestion.describe(question) for question in questions.outcomes]
+        scores = describe_scores(questions)
+
+        def describe_group(by: Question, group: StoredGroup) -> GroupResult:
+            history = (histories or {}).get(group.find_key(by.key), GroupHistory())
             parents = dict(zip(by.choices, by.parents, strict=False))
-            found = [
-                replace(group, parent=None if group.other else parents.get(group.label))
-                for group in map(read_group, groups)
-            ]
-            return GroupTable(by.key, by.text, found, by.within)
+            return GroupResult(
+                group.label,
+                group.choices,
+                group.other,
+                group.n,
+                group.incomplete,
+                questions=[
+                    each.fill(group.questions.get(each.key), change=history.questions.get(each.key))
+                    for each in outcomes
+                ],
+                scores=[history.add_to(each.fill(group.scores.get(each.name))) for each in scores],
+                parent=None if group.other else parents.get(group.label),
+            )
 
-        return cls(
-            n=stored["n"],
-            sample=stored.get("sample", Sample.EVERYONE.value),
-            fewest=stored["fewest"],
-            tables=[read_table(by_key[by], groups) for by, groups in stored["tables"]],
-            standouts=[Standout(**each) for each in stored["standouts"]],
-        )
+        tables = [
+            GroupTable(key, by.text, [describe_group(by, group) for group in groups], by.within)
+            for key, groups in self.tables
+            for by in [questions.by_key[key]]
+        ]
+        return GroupResults(self.n, self.sample, self.fewest, tables, self.standouts)
 
 
 def count_figures(questions: Sequence[Question], policy: Policy, groups: int) -> int:
-    """In a survey whose tables have this many groups in all."""
+    """Count the figures of a survey whose tables have this many groups in all."""
     outcomes = [q for q in questions if not q.forms_groups and policy.has_tables_for(q)]
     return groups * sum(1 if policy.splits_in_two(q) else len(q.choices) or 1 for q in outcomes)
 
@@ -147,17 +205,14 @@ def check_size(questions: Sequence[Question], policy: Policy, groups: int) -> No
         )
 
 
-WAIT_SECONDS = 30
-
-
 def request_groups(survey: Survey) -> GroupEstimates:
-    """Of the sample that may be explored. Asking again finds the same job."""
+    """Ask a worker for the groups of the sample that may be explored, unless it has been asked."""
     jobs = GroupEstimates.objects.defer("result")
     return jobs.get_or_create(survey=survey, key=find_open_sample(survey))[0]
 
 
 def count_rows(rows: BlankedRows) -> dict[str, Any]:
-    """How many rows there are, and how many who were asked each background question lack it."""
+    """Count the rows, and those that lack each background answer although it was asked."""
     shown, layout = rows.patterns, rows.layout
     not_shown = {
         question.key: int(count_asked(shown, layout, question.key).sum())
@@ -169,7 +224,7 @@ def count_rows(rows: BlankedRows) -> dict[str, Any]:
 
 
 def are_groups_ready(survey: Survey) -> bool:
-    """It refuses if they never will be."""
+    """Say whether the worker has stored the groups. Refuse if it has failed to."""
     check_final(survey)
     if (job := request_groups(survey)).state == JobState.FAILED:
         sizes = map(len, Disclosure.to_explore(survey).totals.tables.values())
@@ -181,16 +236,22 @@ def are_groups_ready(survey: Survey) -> bool:
 
 
 def read_groups(survey: Survey) -> GroupResults:
-    return GroupResults.from_stored(survey.get_questions(), read_stored_groups(survey))
+    return read_stored_groups(survey).describe(survey.get_questions())
 
 
-def read_stored_groups(survey: Survey) -> dict[str, Any]:
-    """It waits for a running worker, so that a program can read them as soon as `final` is true."""
+def read_stored_groups(survey: Survey) -> StoredGroups:
+    """Wait for a running worker, so that a program can read groups as soon as `final` is true."""
     deadline = time.monotonic() + WAIT_SECONDS
-    while not are_groups_ready(survey):
+    while not (are_groups_ready(survey) and (stored := _read_json(survey))):
         if time.monotonic() > deadline or is_worker_behind():
             raise Refused(
                 "not_ready", "The results by group are still being worked out. Try again."
             )
         time.sleep(0.1)
-    return request_groups(survey).result or {}
+    return msgspec.json.decode(stored, type=StoredGroups)
+
+
+def _read_json(survey: Survey) -> str | None:
+    """The figures can take megabytes, so they are parsed only once, straight into their classes."""
+    jobs = GroupEstimates.objects.filter(survey=survey, key=find_open_sample(survey))
+    return jobs.values_list(Cast("result", TextField()), flat=True).first()

@@ -1,26 +1,30 @@
 """Read a survey's stored results, for the admin and the API alike. Nothing here estimates."""
 
-from collections.abc import Mapping
+import builtins
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import msgspec
 from django.http import Http404
 
-from analytics.results.scores import ScoreResult, list_scores, read_scores
+from analytics.results.scores import ScoreResult, describe_scores
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.results import (
     ChoiceResult,
     DesignEffectTest,
     Estimate,
+    IntervalEstimate,
     LikelihoodRatio,
     NoCover,
 )
 from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.counting import RECEIVED
 from surveys.ballot_box.imports import IMPORTED
-from surveys.definition.answer_types import ALL_TYPES, TickAll, YesNo
+from surveys.definition.answer_types import ALL_TYPES, AnswerType, YesNo
 from surveys.definition.mechanisms import METHOD_FORMS, Design
 from surveys.definition.mechanisms.registry import name_form
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import PRIVATE, Question
 from surveys.heartbeat import is_worker_behind
 from surveys.models import Survey
@@ -56,9 +60,31 @@ class IfRandom(Estimate):
     random: float
 
 
+@dataclass(frozen=True, kw_only=True)
+class QuestionFigures(Estimate):
+    """The part of a `QuestionResult` that depends on the answers. A worker stores it."""
+
+    n: int | None = None
+    yes: int | None = None
+    warnings: Sequence[str] = field(default_factory=list)
+    choices: list[ChoiceResult] | None = None
+    mean: float | None = None
+    mean_interval: Sequence[float] | None = None
+    median: float | None = None
+    ranges: list[ChoiceResult] | None = None
+    noise: float = 0
+    not_applicable: int | None = None
+    asked: int | None = None
+    counts_by_half: Sequence[Sequence[int]] | None = None
+    no_cover: NoCover | None = None
+    design_effect: DesignEffectTest | None = None
+    fit: LikelihoodRatio | None = None
+    if_random: list[IfRandom] | None = None
+
+
 @dataclass(frozen=True)
-class QuestionResult(Estimate):
-    """A figure that may not be shown, or that the question's type lacks, is None.
+class QuestionResult(QuestionFigures):
+    """A question with its figures. A figure that may not be shown, or does not apply, is None.
 
     A scale's `yes`, estimates and intervals are those of its `top` choices together. Those are its
     last, or with `reverse` its first. `noise` is the standard deviation of the noise in each count,
@@ -75,46 +101,21 @@ class QuestionResult(Estimate):
 
     key: str
     text: str
-    n: int | None = None
-    yes: int | None = None
-    warnings: list[str] = field(default_factory=list)
     kind: str = PRIVATE
     type: str = YesNo.name
     epsilon: float | None = None
-    choices: list[ChoiceResult] | None = None
     top: int | None = None
-    mean: float | None = None
-    mean_interval: list[float] | None = None
-    median: float | None = None
-    ranges: list[ChoiceResult] | None = None
-    noise: float = 0
     reverse: bool = False
-    not_applicable: int | None = None
     asked_if: str | None = None
-    asked: int | None = None
-    counts_by_half: list[list[int]] | None = None
-    no_cover: NoCover | None = None
-    design_effect: DesignEffectTest | None = None
     method: MethodResult | None = None
-    fit: LikelihoodRatio | None = None
-    if_random: list[IfRandom] | None = None
 
     @classmethod
-    def from_stored(cls, question: Question, figures: Mapping[str, Any]) -> Self:
-        figures = {"choices": [{"label": label} for label in question.choices], **figures}
-        lists: dict[str, Any] = {
-            name: [ChoiceResult(**item) for item in figures.get(name, ())] or None
-            for name in ("choices", "ranges")
-        }
-        lists["if_random"] = [IfRandom(**item) for item in figures.get("if_random", ())] or None
+    def describe(cls, question: Question) -> Self:
+        """Make the question's result as it is before it has any figures."""
+        method = None
         if question.method:
-            lists["method"] = MethodResult(
-                question.method.name, *question.design.find_report_rates(), question.has_halves
-            )
-        parts = {"no_cover": NoCover, "design_effect": DesignEffectTest, "fit": LikelihoodRatio}
-        for name, part in parts.items():
-            if figures.get(name):
-                lists[name] = part(**figures[name])
+            rates = question.design.find_report_rates()
+            method = MethodResult(question.method.name, *rates, question.has_halves)
         return cls(
             key=question.key,
             text=question.text,
@@ -124,8 +125,16 @@ class QuestionResult(Estimate):
             top=question.top,
             reverse=question.reverse,
             asked_if=question.asked_if or None,
-            **{**figures, **lists},
+            method=method,
+            choices=[ChoiceResult(label) for label in question.choices] or None,
         )
+
+    def fill(self, figures: QuestionFigures | None, **more: Any) -> Self:
+        """Add the figures, if it has any. Choices that have none keep their labels."""
+        if figures is None:
+            return self
+        more["choices"] = figures.choices or self.choices
+        return type(self)(**vars(self) | vars(figures) | more)
 
     @property
     def favourable(self) -> list[ChoiceResult]:
@@ -150,8 +159,8 @@ class QuestionResult(Estimate):
         return (one, zero) if self.mirrored else (zero, one)
 
     def count_yes(self, choice: str = "") -> YesCount:
-        """The count behind its own share, or behind one choice's."""
-        points = len(self.choices or ()) if self.shape != TickAll.shape else 0
+        """Rebuild the count behind the question's share, or behind one choice's."""
+        points = len(self.choices or ()) if self.answer_type.exclusive else 0
         yes: int | None = self.telling
         among = self.top or 1
         if choice:
@@ -160,8 +169,26 @@ class QuestionResult(Estimate):
         return YesCount(yes or 0, self.n or 0, among * variance, max(points - among, 1) * variance)
 
     @property
+    def answer_type(self) -> builtins.type[AnswerType]:
+        return ALL_TYPES[self.type]
+
+    @property
     def shape(self) -> str:
-        return ALL_TYPES[self.type].shape
+        return self.answer_type.shape
+
+
+@dataclass(frozen=True)
+class StoredOverall:
+    """Everyone's figures, for each question's key and each score's name that may be shown."""
+
+    shares: dict[str, QuestionFigures] = field(default_factory=dict)
+    scores: dict[str, IntervalEstimate] = field(default_factory=dict)
+
+    def list_questions(self, questions: Questionnaire) -> list[QuestionResult]:
+        return [QuestionResult.describe(q).fill(self.shares.get(q.key)) for q in questions.outcomes]
+
+    def list_scores(self, questions: Questionnaire) -> list[ScoreResult]:
+        return [score.fill(self.scores.get(score.name)) for score in describe_scores(questions)]
 
 
 @dataclass(frozen=True)
@@ -196,6 +223,7 @@ def read_results(survey: Survey) -> Results:
     if row is None:
         raise Http404("This survey has been deleted.")
     final, received, imported, counted, shares, scores = row
+    stored = msgspec.convert({"shares": shares or {}, "scores": scores or {}}, StoredOverall)
     return Results(
         survey=survey.slug,
         state="closed" if final else survey.state.value,
@@ -208,11 +236,8 @@ def read_results(survey: Survey) -> Results:
         confidence=CONFIDENCE,
         worker_behind=not final and is_worker_behind(),
         repeats_possible=survey.access == Survey.Access.LINK,
-        questions=[
-            QuestionResult.from_stored(question, (shares or {}).get(question.key, {}))
-            for question in survey.get_questions().outcomes
-        ],
-        scores=read_scores(list_scores(survey.get_questions()), scores or {}),
+        questions=stored.list_questions(survey.get_questions()),
+        scores=stored.list_scores(survey.get_questions()),
     )
 
 

@@ -1,8 +1,7 @@
 """From the counts of a score's questions to the figures that are stored for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from analytics.disclosure.entry import Disclosure
 from analytics.disclosure.rows import BlankedRows
 from analytics.disclosure.totals import Cell, GroupTotals
 from analytics.results.scores import list_scores
+from analytics.stats.results import IntervalEstimate
 from analytics.stats.shares.scores import ScoreCounts, measure_spreads
 from surveys.definition.outcomes import Outcome
 from surveys.definition.questions import Question
@@ -17,7 +17,10 @@ from surveys.definition.questions import Question
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """If rows were read, it has everyone's `spread`, and each group's under its table and label."""
+    """A score's questions, and how much people vary on it. A spread of 1 is the worst case.
+
+    Only rows can show a smaller `spread` for everyone, or smaller `spreads` by table and group.
+    """
 
     name: str
     outcomes: Sequence[Outcome]
@@ -25,7 +28,7 @@ class Score:
     spreads: Mapping[tuple[str, str], float] = field(default_factory=dict)
 
     def count(self, cells: Mapping[str, Cell], people: float, spread: float) -> ScoreCounts | None:
-        """None unless each of its questions may be shown."""
+        """Collect its questions' counts. Return None unless all of them may be shown."""
         counts = [
             count
             for outcome in self.outcomes
@@ -43,7 +46,7 @@ class Score:
 def prepare_scores(
     questions: Sequence[Question], disclosure: Disclosure | None = None
 ) -> list[Score]:
-    """A score is arithmetic on the totals. Any rows of `disclosure` only narrow its interval."""
+    """List the scores. Each is arithmetic on totals, and any rows only narrow its interval."""
     scores = []
     for name, own in list_scores(questions).items():
         score = Score(name, [Outcome.choose(question) for question in own])
@@ -52,28 +55,17 @@ def prepare_scores(
     return scores
 
 
-def estimate_overall(
-    scores: Iterable[Score], cells: Mapping[str, Cell], people: int
-) -> dict[str, Any]:
-    """What `read_scores` reads."""
-    return _estimate({score.name: score.count(cells, people, score.spread) for score in scores})
-
-
-def estimate_in_group(scores: Iterable[Score], by: str, group: GroupTotals) -> dict[str, Any]:
-    return _estimate({score.name: score.count_group(by, group) for score in scores})
-
-
-def _estimate(counts: Mapping[str, ScoreCounts | None]) -> dict[str, Any]:
+def estimate_scores(counts: Mapping[str, ScoreCounts | None]) -> dict[str, IntervalEstimate]:
+    """Estimate each score that has counts, under its name."""
     return {
-        name: {"estimate": estimate, "interval": list(interval)}
+        name: IntervalEstimate(*each.estimate())
         for name, each in counts.items()
         if each and each.answered
-        for estimate, interval in [each.estimate()]
     }
 
 
 def _read_rows(score: Score, rows: BlankedRows) -> Score:
-    """Only those count who answered all of its questions: no skip, and no "not applicable"."""
+    """Measure the spreads among those who gave a counted answer to each of its questions."""
     codes, layout, outcomes = rows.patterns.codes, rows.layout, score.outcomes
     given = [codes[:, layout.get_span(outcome.question.key)] for outcome in outcomes]
     whole = np.ones(len(codes), bool)

@@ -1,26 +1,23 @@
 """The figures of a score, overall or in one group."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from analytics.stats.results import IntervalEstimate
 from surveys.definition.questions import DIRECT, Question
 
 
 @dataclass(frozen=True)
-class Change:
+class Change(IntervalEstimate):
     """A share minus the same share one wave earlier. `clear` allows for the number of changes."""
 
-    estimate: float
-    interval: list[float]
     clear: bool
 
 
 @dataclass(frozen=True)
-class TrendPoint:
+class TrendPoint(IntervalEstimate):
     wave: int
-    estimate: float
-    interval: list[float]
 
 
 @dataclass(frozen=True)
@@ -34,15 +31,18 @@ class ScoreResult:
     name: str
     questions: list[str]
     estimate: float | None
-    interval: list[float] | None
+    interval: Sequence[float] | None
     direction: int
     change: Change | None = None
     kind: str = DIRECT
     trend: list[TrendPoint] = field(default_factory=list)
 
+    def fill(self, figures: IntervalEstimate | None) -> Self:
+        return replace(self, **vars(figures)) if figures else self
+
 
 def list_scores(questions: Iterable[Question]) -> dict[str, list[Question]]:
-    """Each score's questions, under its name, in the survey's order."""
+    """Gather each score's questions under its name, in the survey's order."""
     scores: dict[str, list[Question]] = {}
     for question in questions:
         if question.score:
@@ -50,17 +50,9 @@ def list_scores(questions: Iterable[Question]) -> dict[str, list[Question]]:
     return scores
 
 
-def read_scores(
-    scores: Mapping[str, list[Question]], stored: Mapping[str, Any]
-) -> list[ScoreResult]:
-    """`stored` has the figures of those that may be shown, under their names."""
+def describe_scores(questions: Iterable[Question]) -> list[ScoreResult]:
+    """Make each score's result as it is before it has any figures."""
     return [
-        ScoreResult(
-            name=name,
-            questions=[question.key for question in questions],
-            direction=questions[0].direction,
-            kind=questions[0].kind,
-            **stored.get(name, {"estimate": None, "interval": None}),
-        )
-        for name, questions in scores.items()
+        ScoreResult(name, [q.key for q in own], None, None, own[0].direction, kind=own[0].kind)
+        for name, own in list_scores(questions).items()
     ]

@@ -1,26 +1,63 @@
-"""A worker's side of the results by group: from a survey's totals to the figures that it stores."""
+"""A worker's side of the results: from a survey's totals to the figures that it stores."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from django.db import transaction
 
 from analytics.disclosure.entry import Disclosure
-from analytics.disclosure.totals import GroupTotals, Totals
-from analytics.jobs import run_job
-from analytics.models import GroupEstimates, JobState
+from analytics.disclosure.totals import Cell, GroupTotals, Totals
+from analytics.jobs import run_job, to_stored
+from analytics.models import GroupEstimates, JobState, Result
 from analytics.results.always_no_check import run_checks
-from analytics.results.groups import check_size, count_rows
+from analytics.results.groups import (
+    GroupFigures,
+    StoredGroup,
+    StoredGroups,
+    check_size,
+    count_rows,
+)
+from analytics.results.overall import StoredOverall
 from analytics.results.question_estimates import estimate_question
-from analytics.results.score_estimates import Score, estimate_in_group, prepare_scores
+from analytics.results.score_estimates import Score, estimate_scores, prepare_scores
 from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.pooling import pool_counts
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.definition.policies import Policy
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
+from surveys.models import Survey
+
+
+def store_results(survey: Survey, counted: int, cells: Mapping[str, Cell], closing: bool) -> None:
+    disclosure = Disclosure.to_explore(survey) if closing else None
+    figures = to_stored(estimate_overall(survey.get_questions(), cells, counted, disclosure))
+    with transaction.atomic():
+        Result.objects.get_or_create(survey=survey)
+        # A slow worker must not put older results over newer ones.
+        older = Result.objects.filter(survey=survey, counted__lte=counted, closing=False)
+        older.update(counted=counted, closing=closing, **figures)
+
+
+def estimate_overall(
+    questions: Questionnaire,
+    cells: Mapping[str, Cell],
+    people: int,
+    disclosure: Disclosure | None = None,
+    tested: bool = True,
+) -> StoredOverall:
+    """Estimate everyone's figures. The scores use any rows that `disclosure` has."""
+    shares = {
+        key: estimate_question(questions.by_key[key], cell, people, tested=tested)
+        for key, cell in cells.items()
+    }
+    scores = prepare_scores(questions, disclosure)
+    counts = {score.name: score.count(cells, people, score.spread) for score in scores}
+    return StoredOverall(shares, estimate_scores(counts))
 
 
 def run_group_estimates(job_id: int) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Store a survey's results by group. This is safe to repeat, to run twice and to kill."""
     jobs = GroupEstimates.objects.filter(pk=job_id)
 
     def work(job: GroupEstimates) -> None:
@@ -30,57 +67,58 @@ def run_group_estimates(job_id: int) -> None:
             return
         questions, totals = survey.get_questions(), disclosure.totals
         if survey.policy.list_row_questions(questions) and not survey.expired:
-            jobs.update(row_counts=count_rows(disclosure.rows), always_no=run_checks(disclosure))
-        figures = job.result or estimate_groups(questions, survey.policy, totals, disclosure)
+            checks = to_stored(run_checks(disclosure))
+            jobs.update(row_counts=count_rows(disclosure.rows), always_no=checks)
+        # A job that is run again keeps its figures, since the rows behind them may be gone.
+        figures = job.result or to_stored(
+            estimate_groups(questions, survey.policy, totals, disclosure)
+        )
         jobs.update(state=JobState.DONE, error="", result=figures | {"sample": job.key})
 
     run_job(jobs, work)
 
 
 def estimate_groups(
-    questions: Sequence[Question],
-    policy: Policy,
-    totals: Totals,
-    disclosure: Disclosure | None = None,
-) -> dict[str, Any]:
-    """What `GroupResults.from_stored` reads. The scores use any rows that `disclosure` has."""
+    questions: Questionnaire, policy: Policy, totals: Totals, disclosure: Disclosure | None = None
+) -> StoredGroups:
+    """Estimate every group's figures. The scores use any rows that `disclosure` has."""
     check_size(questions, policy, sum(map(len, totals.tables.values())))
-    outcomes = [question for question in questions if not question.forms_groups]
-    scores = prepare_scores(questions, disclosure)
-    return {
-        "n": totals.n,
-        "fewest": policy.min_group,
-        "tables": [
-            [by, _estimate_table(outcomes, scores, by, groups)]
-            for by, groups in totals.tables.items()
-        ],
-        "standouts": [asdict(standout) for standout in find_standouts(outcomes, totals, scores)],
-    }
+    outcomes, scores = questions.outcomes, prepare_scores(questions, disclosure)
+    tables = [
+        (by, _estimate_table(outcomes, scores, by, groups)) for by, groups in totals.tables.items()
+    ]
+    standouts = find_standouts(outcomes, totals, scores)
+    return StoredGroups(totals.n, policy.min_group, tables, standouts)
 
 
 def _estimate_table(
     outcomes: Sequence[Question], scores: Sequence[Score], by: str, groups: Sequence[GroupTotals]
-) -> list[dict[str, Any]]:
-    figures: list[dict[str, Any]] = [{} for _ in groups]
-    for question in outcomes:
-        key = question.key
-        shown = [pair for pair in zip(groups, figures, strict=True) if key in pair[0].cells]
-        for group, own in shown:
-            own[key] = estimate_question(question, group.cells[key], group.n)
-        if question.private and not needs_yes(question):
-            outcome = Outcome.choose(question)
-            counts = [count for group, _ in shown if (count := group.count_yes(outcome))]
-            for (_, own), share in zip(shown, pool_counts(counts, outcome.design), strict=True):
-                own[key]["pooled_estimate"] = share
+) -> list[StoredGroup]:
+    columns = {question.key: _estimate_column(question, groups) for question in outcomes}
     return [
-        {
-            "label": group.label,
-            "choices": group.choices,
-            "other": group.other,
-            "n": group.n,
-            "incomplete": group.incomplete,
-            "questions": own,
-            "scores": estimate_in_group(scores, by, group),
-        }
-        for group, own in zip(groups, figures, strict=True)
+        StoredGroup(
+            group.label,
+            group.choices,
+            group.other,
+            group.n,
+            group.incomplete,
+            questions={key: column[place] for key, column in columns.items() if place in column},
+            scores=estimate_scores({score.name: score.count_group(by, group) for score in scores}),
+        )
+        for place, group in enumerate(groups)
     ]
+
+
+def _estimate_column(question: Question, groups: Sequence[GroupTotals]) -> dict[int, GroupFigures]:
+    """Estimate one question in each group that may show it, under the group's place."""
+    column = {
+        place: GroupFigures(**vars(estimate_question(question, cell, group.n)))
+        for place, group in enumerate(groups)
+        if (cell := group.cells.get(question.key))
+    }
+    if question.private and not needs_yes(question):
+        outcome = Outcome.choose(question)
+        counts = [count for place in column if (count := groups[place].count_yes(outcome))]
+        for place, share in zip(column, pool_counts(counts, outcome.design), strict=True):
+            column[place] = replace(column[place], pooled_estimate=share)
+    return column

@@ -13,7 +13,7 @@ from analytics.models import (
 )
 from analytics.models.holdout import Holdout
 from analytics.results.groups import request_groups
-from analytics.survey_worker import store_results
+from analytics.results.worker import store_results
 from docs.examples.outputs import seed_gaussian_noise
 from surveys.models.tally import Tally
 from tests.helpers import run_jobs

@@ -60,7 +60,7 @@ def measure_misses(share, kind):
             cells = {group.n: group.cells[question.key] for group in groups[: len(SIZES)]}
             for size, cell in (*cells.items(), ("Everyone", totals.overall[question.key])):
                 people = totals.n if size == "Everyone" else size
-                if interval := estimate_question(question, cell, people).get("interval"):
+                if interval := estimate_question(question, cell, people).interval:
                     found[size].append(misses(interval, share))
             counts = {group.label: group.count_yes(Outcome(question)) for group in groups}
             breakdown = compare_counts({key: counts[key] for key in "BCD"}, question.design)
@@ -82,7 +82,7 @@ def measure_error(share):
             groups = [random.permutation(np.repeat(range(len(sizes)), sizes)) for sizes in TABLES]
             tally = count(np.column_stack(groups), random.random((300, PER_SURVEY)) < share)
             group = count_totals([*BY, *asked], TotalsOnly(5), tally, add_noise)[0].tables["b0"][2]
-            found += [estimate_question(q, group.cells[q.key], 30)["estimate"] for q in asked]
+            found += [estimate_question(q, group.cells[q.key], 30).estimate for q in asked]
     return float(np.sqrt(np.mean(np.subtract(with_noise, exact) ** 2)))
 
 

@@ -100,7 +100,7 @@ def test_false_standouts_stay_within_their_rate(share, kind):
 def test_a_noisy_means_interval_covers_it(shape, shares):
     truth = np.dot(shares, np.arange(len(shares))) + (shape["type"] == "scale")
     missed = [
-        surveys.misses(estimate_question(q, totals.overall[q.key], 300)["mean_interval"], truth)
+        surveys.misses(estimate_question(q, totals.overall[q.key], 300).mean_interval, truth)
         for questions, totals in surveys.simulate(shares, surveys=20, **shape)
         for q in questions
     ]

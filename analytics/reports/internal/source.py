@@ -11,14 +11,9 @@ from analytics.reports.internal.topics import (
     list_question_topics,
     list_score_topics,
 )
-from analytics.results.changes import (
-    ShareKey,
-    add_group_changes,
-    add_score_changes,
-    compare_with_wave,
-)
-from analytics.results.groups import GroupResult, GroupResults, GroupTable, Standout, read_groups
-from analytics.results.overall import QuestionResult, read_results
+from analytics.results.changes import ShareKey, WaveChanges
+from analytics.results.groups import GroupResult, GroupResults, GroupTable, Standout
+from analytics.results.overall import QuestionResult
 from analytics.results.scores import Change, ScoreResult
 from surveys.definition.questions import Question
 from surveys.models import Survey
@@ -109,12 +104,11 @@ def read_source(
     survey: Survey, earlier_waves: Sequence[Survey], banded: bool = False
 ) -> ReportSource:
     """`earlier_waves` are the waves that the reader may see, oldest first."""
-    groups = add_group_changes(survey, read_groups(survey), earlier_waves)
-    results = add_score_changes(survey, read_results(survey), earlier_waves)
-    earlier = earlier_waves[-1] if earlier_waves else None
-    changes = compare_with_wave(survey, results, earlier) if earlier else {}
+    waves = WaveChanges(survey, earlier_waves)
+    groups, results = waves.read_groups(), waves.read_results()
+    changes = waves.compare_shares(results)
     everyone = Everyone(results.counted, results.questions, results.scores, changes)
-    wave = earlier.wave if earlier and changes else None
+    wave = earlier_waves[-1].wave if changes else None
     return ReportSource(survey.get_questions(), everyone, groups, wave, banded)
 
 

@@ -44,12 +44,12 @@ def simulate(name, share, surveys=SURVEYS, by_half=False, **strays):
 
 
 def measure_coverage(results, share):
-    return np.mean([each["interval"][0] <= share <= each["interval"][1] for each in results])
+    return np.mean([each.interval[0] <= share <= each.interval[1] for each in results])
 
 
 def measure_alarms(share, surveys=1000, **strays):
     results = simulate("extended", share, surveys, by_half=True, **strays)
-    return np.mean(["halves_disagree" in each["warnings"] for each in results])
+    return np.mean(["halves_disagree" in each.warnings for each in results])
 
 
 @pytest.mark.parametrize("share", SHARES)
@@ -58,7 +58,7 @@ def test_each_methods_interval_covers_the_truth(name, share):
     results = simulate(name, share)
 
     assert 0.94 <= measure_coverage(results, share) <= 0.97
-    assert np.mean([r["unbiased_estimate"] for r in results]) == pytest.approx(share, abs=0.004)
+    assert np.mean([r.unbiased_estimate for r in results]) == pytest.approx(share, abs=0.004)
 
 
 @pytest.mark.parametrize("share", SHARES)
@@ -76,7 +76,7 @@ def test_allowing_for_random_answers_restores_the_coverage(name):
     results = simulate(name, 0.02, at_random=0.2)
 
     assert measure_coverage(results, 0.02) < 0.5
-    assert measure_coverage([each["if_random"][-1] for each in results], 0.02) >= 0.94
+    assert measure_coverage([each.if_random[-1] for each in results], 0.02) >= 0.94
 
 
 @pytest.mark.parametrize("share", SHARES)

@@ -26,7 +26,7 @@ def test_five_choices_give_the_figures_of_an_independent_calculation():
     found = estimate_question(make_scale(5), Cell(400, (170, 95, 60, 45, 30)))
 
     def list_figures(name):
-        return [choice[name] for choice in found["choices"]]
+        return [getattr(choice, name) for choice in found.choices]
 
     assert list_figures("unbiased_estimate") == pytest.approx([0.65, 0.275, 0.1, 0.025, -0.05])
     assert list_figures("estimate") == pytest.approx(
@@ -35,9 +35,9 @@ def test_five_choices_give_the_figures_of_an_independent_calculation():
     first, *_, last = list_figures("interval")
     assert first == pytest.approx([0.554211, 0.749832], abs=1e-6)
     assert last == pytest.approx([0, 0.023296], abs=1e-6)
-    assert (found["yes"], found["estimate"]) == (75, 0)
-    assert found["interval"] == pytest.approx([0, 0.057859], abs=1e-6)
-    assert found["mean"] == pytest.approx(0.65 + 2 * 0.275 + 3 * 0.1 + 4 * 0.025 - 5 * 0.05)
+    assert (found.yes, found.estimate) == (75, 0)
+    assert found.interval == pytest.approx([0, 0.057859], abs=1e-6)
+    assert found.mean == pytest.approx(0.65 + 2 * 0.275 + 3 * 0.1 + 4 * 0.025 - 5 * 0.05)
 
 
 def test_four_choices_give_the_shares_that_rrreg_gives():
@@ -114,13 +114,13 @@ def test_a_number_falls_into_round_ranges(lowest, highest, first, last):
     question = Question("q", "?", "direct", type="number", min=lowest, max=highest)
     size = highest - lowest + 1
 
-    ranges = estimate_question(question, Cell(size, (1,) * size))["ranges"]
+    ranges = estimate_question(question, Cell(size, (1,) * size)).ranges
 
-    assert (ranges[0]["label"], ranges[-1]["label"]) == (first, last)
-    assert sum(each["count"] for each in ranges) == size
+    assert (ranges[0].label, ranges[-1].label) == (first, last)
+    assert sum(each.count for each in ranges) == size
 
 
 @pytest.mark.parametrize(("rarest", "warnings"), [(30, []), (15, ["too_few_of_a_choice"])])
 def test_a_choice_that_chance_should_have_sent_more_often_gets_a_warning(rarest, warnings):
     counts = Cell(400, (200 - rarest, 95, 60, 45, rarest))
-    assert estimate_question(make_scale(5), counts)["warnings"] == warnings
+    assert estimate_question(make_scale(5), counts).warnings == warnings
