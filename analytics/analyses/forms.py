@@ -1,13 +1,13 @@
 """The form that asks for an analysis, or adds one to a plan."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from surveys.definition.analyses.spec import MAX_HYPOTHESIS, Spec
-from surveys.definition.answer_types import Scale, TickAll, WholeNumber
+from surveys.definition.answer_types import WholeNumber
 from surveys.definition.questions import Question
 from surveys.models import State, Survey
 
@@ -30,7 +30,7 @@ class SpecForm(forms.Form):
         for question in outcomes:
             if field := _build_yes_field(question, survey, kind.by_group):
                 field.widget.attrs["data-yes-of"] = question.key
-                self.fields[_name_yes_field(question)] = field
+                self.fields[f"yes-{question.key}"] = field
         self.add_own_fields()
         if survey.state == State.DRAFT:
             self.fields["hypothesis"] = forms.CharField(
@@ -76,13 +76,13 @@ class SpecForm(forms.Form):
         data = self.cleaned_data
         used = data.get("questions") or [data.get("question")]
         for question in self.outcomes:
-            if (name := _name_yes_field(question)) not in self.fields:
+            if (name := f"yes-{question.key}") not in self.fields:
                 continue
             if question.key not in used:
                 self.errors.pop(name, None)
             elif name in self.errors:
                 continue
-            elif not (yes := _read_yes(question, data)):
+            elif not (yes := data[name]):
                 self.add_error(name, "Choose which answers count as yes.")
             elif len(yes) == len(question.answer_type.values) and question.answer_type.exclusive:
                 self.add_error(name, "Leave at least one answer to count as no.")
@@ -92,7 +92,7 @@ class SpecForm(forms.Form):
         """Return the spec as the API takes it."""
         data = self.cleaned_data
         item = {name: data.get(name) for name in ("question", "questions", "hypothesis")}
-        yes = {q.key: labels for q in self.outcomes if (labels := _read_yes(q, data))}
+        yes = {q.key: labels for q in self.outcomes if (labels := data.get(f"yes-{q.key}"))}
         item["yes"] = yes.get(data.get("question", ""))
         item["yes_for"] = {key: yes[key] for key in data.get("questions", ()) if key in yes}
         item |= self.read_own_fields(data)
@@ -143,31 +143,19 @@ def _build_yes_field(question: Question, survey: Survey, by_group: bool) -> form
         help_text = ranges if counts_only else ""
         return NumberRangeField(answer_type, label=label, help_text=help_text, required=False)
     choices = [(choice, choice) for choice in question.choices]
-    if isinstance(answer_type, TickAll) and counts_only:
-        return forms.ChoiceField(
-            label=label, choices=choices, required=False, widget=forms.RadioSelect
+    options: dict[str, Any] = {"label": label, "choices": choices, "required": False}
+    if counts_only and not answer_type.exclusive:  # Totals count each tick alone.
+        return forms.TypedChoiceField(
+            coerce=lambda tick: [tick], widget=forms.RadioSelect, **options
         )
-    field = forms.MultipleChoiceField(
-        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
-    )
-    if isinstance(answer_type, Scale):
-        field.initial = list(answer_type.favourable)
-        if counts_only and by_group:
-            field.choices, field.disabled = [(c, c) for c in answer_type.favourable], True
-            field.help_text = (
-                "This is asked directly, so by group only its favourable answers can count. A "
-                "rarer answer could point to whoever gave it."
-            )
-    elif isinstance(answer_type, TickAll):
+    field = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, **options)
+    field.initial = list(answer_type.favourable)
+    if answer_type.favourable and counts_only and by_group:
+        field.choices, field.disabled = [(c, c) for c in answer_type.favourable], True
+        field.help_text = (
+            "This is asked directly, so by group only its favourable answers can count. A rarer "
+            "answer could point to whoever gave it."
+        )
+    elif not answer_type.exclusive:
         field.help_text = "Whoever ticked any of these counts."
     return field
-
-
-def _name_yes_field(question: Question) -> str:
-    return f"yes-{question.key}"
-
-
-def _read_yes(question: Question, data: Mapping[str, Any]) -> list[str]:
-    """Read the chosen labels from a form's cleaned data."""
-    chosen = data.get(_name_yes_field(question)) or []
-    return [chosen] if isinstance(chosen, str) else list(chosen)

@@ -7,8 +7,8 @@ import numpy as np
 
 from analytics.disclosure.rows import Answers
 from analytics.stats.regression.covariates import Categorical, Covariate, Numeric, Square
-from surveys.definition.analyses.spec import NO_OR_YES, SQUARED, find_sources, list_levels
-from surveys.definition.answer_types import SKIP, WholeNumber
+from surveys.definition.analyses.spec import SQUARED, find_sources
+from surveys.definition.answer_types import SKIP, YesNo
 from surveys.definition.questions import Question
 
 
@@ -91,12 +91,11 @@ def _read_score(name: str, questions: Sequence[Question]) -> Predictor:
 
 
 def _read_question(question: Question, as_number: bool) -> Iterator[Predictor]:
-    key = question.key
-    if as_number or isinstance(question.answer_type, WholeNumber):
-        column = CodedColumn(question, key, question.answer_type.points)
-        yield Predictor(key, question.text, [column])
+    key, answer_type = question.key, question.answer_type
+    levels = YesNo.levels if answer_type.binary else answer_type.levels
+    if as_number or not levels:
+        yield Predictor(key, question.text, [CodedColumn(question, key, answer_type.points)])
         return
-    levels = list_levels(question) or NO_OR_YES
-    for name, tick in question.answer_type.name_columns(key).items():
+    for name, tick in answer_type.name_columns(key).items():
         text = f"{question.text} ({tick})" if tick else question.text
         yield Predictor(name, text, [CodedColumn(question, name, range(len(levels)))], levels)

@@ -13,7 +13,6 @@ from django.core.exceptions import ValidationError
 from numpy.typing import NDArray
 
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import WholeNumber
 from surveys.definition.mechanisms import Design
 from surveys.definition.questions import Question
 
@@ -85,13 +84,7 @@ def needs_yes(question: Question) -> bool:
 
 
 def name_yes(yes: Sequence[str], question: Question | None = None) -> str:
-    """Name the answers that count as yes. A run of numbers is given by its ends."""
-    names = [f"“{label}”" for label in yes]
-    if question and isinstance(question.answer_type, WholeNumber):
-        numbers = {value for value in question.answer_type.values if str(value) in yes}
-        firsts, lasts = (sorted(n for n in numbers if n + step not in numbers) for step in (-1, 1))
-        runs = zip(firsts, lasts, strict=True)
-        names = [f"{a}" if a == b else f"{a} to {b}" for a, b in runs] or names
+    names = question.answer_type.name_answers(yes) if question else [f"“{label}”" for label in yes]
     return join_words(names, "or")
 
 

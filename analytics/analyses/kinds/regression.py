@@ -26,9 +26,7 @@ from surveys.definition.analyses.spec import (
     check_choices,
     find_questions,
     find_sources,
-    list_levels,
 )
-from surveys.definition.answer_types import Scale, WholeNumber, YesNo
 from surveys.definition.gates import find_gates
 from surveys.definition.questions import BACKGROUND, DIRECT, MAX_BACKGROUND, PRIVATE, Question
 from surveys.errors import Refused
@@ -43,12 +41,17 @@ def _list_plain_predictors(survey: Survey) -> list[Question]:
     return [*survey.get_questions().grouping, *direct]
 
 
+def _may_be_numeric(question: Question) -> bool:
+    """Say whether the answers can count either as categories or as numbers, as a scale's can."""
+    return question.answer_type.has_mean and bool(question.answer_type.levels)
+
+
 class RegressionForm(SpecForm):
     """A script shows each menu marked `data-for` only while that predictor is ticked."""
 
     def add_own_fields(self) -> None:
         predictors = _list_plain_predictors(self.survey)
-        self.scales = {q.key for q in predictors if isinstance(q.answer_type, Scale)}
+        self.scales = {q.key for q in predictors if _may_be_numeric(q)}
         keys = {question.key for question in self.survey.get_questions()}
         scores = [name for name in list_scores(predictors) if name not in keys]
         only_background = all(question.forms_groups for question in predictors)
@@ -63,9 +66,9 @@ class RegressionForm(SpecForm):
             key, text = question.key, f"“{question.text}”"
             if key in self.scales:
                 self._add_shape(f"shape_{key}", key, text, [("", "Separate choices"), *_AS_NUMBER])
-            elif isinstance(question.answer_type, WholeNumber):
+            elif question.answer_type.has_mean:
                 self._add_shape(f"shape_{key}", key, text, _AS_NUMBER)
-            if levels := list_levels(question):
+            if levels := question.answer_type.levels:
                 choices = [(level, level) for level in levels]
                 self._add_menu(f"reference_{key}", key, f"For {text}, compare with", choices)
         for number, name in enumerate(scores):
@@ -141,7 +144,7 @@ class RegressionSpec(AnalysisSpec):
         numeric = _check_numeric(self, questions)
         for key in self.reference:
             plain = [q for q in questions if q.key == key and not q.private and key not in numeric]
-            if not any(map(list_levels, plain)):
+            if not any(q.answer_type.levels for q in plain):
                 raise ValidationError(f"{key!r} has no one choice to compare with.")
         check_choices(questions, self.reference.items(), (BACKGROUND, DIRECT))
         by = sorted(self.by, key=places.__getitem__)
@@ -229,7 +232,7 @@ def _check_numeric(spec: RegressionSpec, questions: Sequence[Question]) -> list[
     named = {find_sources(questions, name)[0] for name in spec.by}
     if stray := [key for key in spec.numeric if key not in named]:
         raise ValidationError(f"{stray[0]!r} is in 'numeric', so it must be in 'by' too.")
-    scales = [q.key for q in questions if isinstance(q.answer_type, Scale) and q.direct]
+    scales = [q.key for q in questions if _may_be_numeric(q) and q.direct]
     others = [name for name in spec.numeric if name not in scales]
     for predictor in list_predictors(questions, others, ()):
         if predictor.levels:
@@ -241,14 +244,13 @@ def _check_numeric(spec: RegressionSpec, questions: Sequence[Question]) -> list[
 def _check_predictors(predictors: Sequence[Predictor], outcome: Question) -> None:
     for predictor in predictors:
         question = predictor.sources[0].question
-        if predictor.private and not isinstance(question.answer_type, YesNo):
+        if predictor.private and not question.is_private_yes_no:
             raise ValidationError(
                 f"{question.key!r} is a private question with choices. A private predictor must be "
                 "a yes/no question."
             )
         if predictor.squared and predictor.levels:
-            is_scale = isinstance(question.answer_type, Scale)
-            hint = " Name it in 'numeric' to make it one." if is_scale else ""
+            hint = " Name it in 'numeric' to make it one." if _may_be_numeric(question) else ""
             raise ValidationError(f"{question.key!r} is not a number, so it has no square.{hint}")
     private = [predictor.name for predictor in predictors if predictor.private]
     if len(private) > 1:

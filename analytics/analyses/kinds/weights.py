@@ -17,9 +17,9 @@ from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.parts import Chart, Column, Guess, Summary, SummaryTable
 from analytics.presentation.wording import PLAIN_PERCENT, format_number, format_percent
+from analytics.stats.rates import check_population
 from analytics.stats.results import Estimate, WeightedShare
 from surveys.common.quoting import quote_all
-from surveys.definition.analyses.populations import check_population
 from surveys.definition.analyses.schema import NamedValuesField
 from surveys.definition.analyses.spec import check_choices, find_questions
 from surveys.definition.questions import BACKGROUND, Question

@@ -9,12 +9,18 @@ import numpy as np
 
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.rows import ListRows
-from analytics.stats.rates import check_confidence, clip, find_critical_value, to_rate, to_share
+from analytics.stats.rates import (
+    check_confidence,
+    check_population,
+    clip,
+    find_critical_value,
+    to_rate,
+    to_share,
+)
 from analytics.stats.results import Estimate, Stratum, WeightedShare
 from analytics.stats.shares.counts import Counted, find_misfit, find_standard_error
 from analytics.stats.shares.intervals import find_effective_interval
 from analytics.stats.yes_count import YesCount
-from surveys.definition.analyses.populations import check_population
 
 # The standard deviation assumed between groups in the share of people who answer a question.
 _ANSWERING_SPREAD = 0.15

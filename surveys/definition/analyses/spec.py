@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from django.core.exceptions import ValidationError
 
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import OneChoice, YesNo
 from surveys.definition.outcomes import Outcome, name_yes, needs_yes
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, RANDOM, Question
 
@@ -20,7 +19,6 @@ MAX_HYPOTHESIS = 2000
 # A title quotes this many questions, and gives the numbers of more.
 MAX_NAMED = 4
 SQUARED = "^2"
-NO_OR_YES = ("No", "Yes")
 # Public reports and registrations know these two kinds by name.
 SHARE, BREAKDOWN = "share", "breakdown"
 # `surveys` may not import the kinds, so `analytics` enters them here when Django starts.
@@ -188,13 +186,6 @@ def list_used(questions: Sequence[Question], names: Sequence[str]) -> list[Quest
     return [question for question in questions if question.key in keys]
 
 
-def list_levels(question: Question) -> Sequence[str]:
-    """List what a predictor's codes stand for. A number or a set of ticks has no levels."""
-    if isinstance(question.answer_type, YesNo):
-        return NO_OR_YES
-    return question.choices if isinstance(question.answer_type, OneChoice) else ()
-
-
 def check_choices(
     questions: Sequence[Question],
     chosen: Iterable[tuple[str, str]],
@@ -202,7 +193,7 @@ def check_choices(
 ) -> None:
     for key, choice in chosen:
         (question,) = find_questions(questions, [key], *kinds)
-        if choice not in (levels := list_levels(question)):
+        if choice not in (levels := question.answer_type.levels):
             raise ValidationError(
                 f"The question {key!r} has no choice {choice!r}.{_suggest(choice, levels)}"
             )

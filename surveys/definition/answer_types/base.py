@@ -62,6 +62,15 @@ class AnswerType(ABC):
         """The answers from which an analysis chooses those that count as yes."""
         return [str(value) for value in self.values]
 
+    def name_answers(self, labels: Sequence[str]) -> list[str]:
+        """Name some of the `labels` for a sentence."""
+        return [f"“{label}”" for label in labels]
+
+    @property
+    def levels(self) -> Sequence[str]:
+        """The category that each code stands for as a predictor. A number has none."""
+        return ()
+
     @property
     def favourable(self) -> tuple[str, ...]:
         """The labels that count as yes if an analysis names none."""

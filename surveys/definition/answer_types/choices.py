@@ -25,6 +25,7 @@ class YesNo(AnswerType):
     noun = "yes/no"
     values = (0, 1)
     labels = ()
+    levels = ("No", "Yes")
     binary = True
     takes_yes = False
 
@@ -47,6 +48,10 @@ class OneChoice(AnswerType):
 
     @property
     def values(self) -> Sequence[str]:
+        return self.choices
+
+    @property
+    def levels(self) -> Sequence[str]:
         return self.choices
 
     @property

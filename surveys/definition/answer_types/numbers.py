@@ -71,6 +71,13 @@ class WholeNumber(AnswerType):
             ranges[label] = range(first - lowest, last - lowest + 1)
         return ranges
 
+    def name_answers(self, labels: Sequence[str]) -> list[str]:
+        """Name each run of numbers by its ends."""
+        numbers = {value for value in self.values if str(value) in labels}
+        firsts, lasts = (sorted(n for n in numbers if n + step not in numbers) for step in (-1, 1))
+        runs = [f"{a}" if a == b else f"{a} to {b}" for a, b in zip(firsts, lasts, strict=True)]
+        return runs or super().name_answers(labels)
+
     def list_options(self) -> list[tuple[int, str]]:
         return [(number, str(number)) for number in self.values]
 
