@@ -52,7 +52,7 @@ class SweptTask(Task):  # type: ignore[type-arg]
             self._run_alone(job, work)
 
     def _run_alone(self, job: str, work: Callable[[], Any]) -> None:
-        """Sweeps repeat a long job's message each second. The copies must not fill the workers."""
+        """Skip a running job, or the sweeps' copies of its message would fill the workers."""
         with self._wait_out_outages(), try_to_run_alone(job) as alone:
             if alone:
                 work()
@@ -77,7 +77,7 @@ class SweptTask(Task):  # type: ignore[type-arg]
 
 
 def run_in_background(task: str, threads: int, job: str, work: Callable[[], None]) -> None:
-    """Each task has its own threads. A job that is waiting or running here is not added again."""
+    """Queue a job on its task's own threads, unless it is waiting or running there already."""
     with _lock:
         if job in _unfinished:
             return
@@ -104,7 +104,7 @@ def stop_background_threads(**_: Any) -> None:
 def background_task(
     threads: int, is_due: Callable[[], bool] | None = None
 ) -> "Callable[[Callable[Arguments, None]], Task[Arguments, None]]":
-    """`is_due` is a cheap check that spares a thread when there is nothing to do."""
+    """Declare a task that has threads of its own. A cheap `is_due` spares one when it is idle."""
     options: dict[str, Any] = {"background_threads": threads}
     if is_due:
         options["is_due"] = staticmethod(is_due)

@@ -29,7 +29,7 @@ REDIS_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keep
 
 
 class SteadyScheduler(Scheduler):
-    """After the clock steps back, Celery's own scheduler would wait until it has caught up."""
+    """Carries on after the clock steps back, where Celery's scheduler would wait to catch up."""
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         now = self.app.now()

@@ -46,7 +46,7 @@ CSRF_FAILURE_VIEW = "twocoin.http.errors.csrf_failure"
 if BASE_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    # A request counts as https unless the proxy says otherwise: see `twocoin.http.tuning`.
+    # A request counts as https unless the proxy says otherwise: see `http.gateway.replies`.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
@@ -220,7 +220,7 @@ UNFOLD: dict[str, Any] = {
             "950": "#042f2e",
         }
     },
-    "ACCOUNT": {"navigation": "surveys.accounts.pages.frame.list_account_links"},
+    "ACCOUNT": {"navigation": "surveys.accounts.pages.base.list_account_links"},
     "SIDEBAR": {
         "navigation": [
             {

@@ -1,6 +1,6 @@
 """A Django project that serves the peer or the floor. It runs in the peer's environment.
 
-Both get Twocoin's database settings and its cheaper way of replying, under Granian.
+Both get Twocoin's database settings, and run under Granian.
 """
 
 import json
@@ -14,8 +14,6 @@ from django.db import connection
 from django.http import HttpResponse
 from django.urls import include, path
 from granian import Granian
-
-from twocoin.http.tuning import reply_in_one_piece
 
 OPTIONS = json.loads(os.environ["RIVAL"])
 IS_PEER = OPTIONS["name"] == "peer"
@@ -43,7 +41,14 @@ settings.configure(
     },
     **(PEER_SETTINGS if IS_PEER else {}),
 )
-application = reply_in_one_piece(get_wsgi_application(), "http")
+django = get_wsgi_application()
+
+
+def application(environ, start_response):
+    """Return the body as a list, which costs Granian several times less than streaming it."""
+    response = django(environ, start_response)
+    response.close()
+    return [response.content]
 
 
 def insert(request):

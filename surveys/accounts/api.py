@@ -11,9 +11,7 @@ from rest_framework.response import Response
 
 from surveys.accounts import colleagues, ownership
 from surveys.accounts.audit import list_account_entries
-from surveys.accounts.colleagues import check_administrator
 from surveys.accounts.login import confirm_identity
-from surveys.accounts.ownership import transfer_survey
 from surveys.accounts.sharing import (
     Teammate,
     dismiss_notices,
@@ -66,6 +64,7 @@ class PasswordResetSerializer(ConfirmedSerializer):
 
 
 class AccountView(OwnerView):
+    # A change also needs the caller's password, so that a stolen token is not enough.
     def read_confirmed(self, serializer: type[ConfirmedSerializer]) -> dict[str, Any]:
         colleagues.check_administrator(self.user)
         fields = self.read(serializer)
@@ -145,7 +144,7 @@ class HandOverSurvey(OwnerView):
     def post(self, request: Request, slug: str) -> Response:
         """Give the survey to a colleague, with its other waves and arms."""
         survey = self.get_survey(Role.OWNER)
-        moved = transfer_survey(survey, self.user, **self.read(HandOverSerializer))
+        moved = ownership.transfer_survey(survey, self.user, **self.read(HandOverSerializer))
         return Response({"owner": survey.owner.username, "surveys": [s.slug for s in moved]})
 
 
@@ -165,7 +164,7 @@ class TransferAnySurvey(AccountView):
     def post(self, request: Request, number: int) -> Response:
         """Give a survey to someone else, with its other waves and arms. Its team is told."""
         survey = ownership.get_any_survey(self.user, number)
-        transfer_survey(survey, self.user, **self.read_confirmed(TransferSerializer))
+        ownership.transfer_survey(survey, self.user, **self.read_confirmed(TransferSerializer))
         return Response(asdict(ownership.outline_survey(survey)))
 
 
@@ -243,5 +242,5 @@ class AccountAudit(OwnerView):
     @extend_schema(responses=AuditEntrySerializer(many=True))
     def get(self, request: Request) -> Response:
         """For administrators: changes to accounts, newest first."""
-        check_administrator(self.user)
+        colleagues.check_administrator(self.user)
         return self.send_page(list_account_entries(), AuditEntrySerializer)

@@ -77,8 +77,11 @@ def test_ctrl_c_during_the_start_is_quiet(deploy):
     assert "Traceback" not in server.log
 
 
+LOAD_WEB = "from twocoin.http.web_process import load_application; load_application()"
+
+
 def test_a_web_process_loads_no_large_library_that_only_workers_need(deploy):
-    script = "import sys, twocoin.wsgi, twocoin.urls; print(*sys.modules)"
+    script = f"{LOAD_WEB}; import sys; print(*sys.modules)"
     loaded = deploy().run("shell", "-v0", "-c", script).stdout.split()
 
     assert "surveys.ballot_box.casting" in loaded
@@ -88,15 +91,16 @@ def test_a_web_process_loads_no_large_library_that_only_workers_need(deploy):
 @pytest.mark.parametrize(
     "start",
     [
-        "import twocoin.wsgi, twocoin.urls",
+        LOAD_WEB,
         "import twocoin.celery; twocoin.celery.app.loader.import_default_modules()",
     ],
     ids=["web", "worker"],
 )
 def test_numpy_starts_no_threads_of_its_own(deploy, start):
     script = f"{start}; import psutil, scipy.linalg; print(psutil.Process().num_threads())"
+    env = deploy().env | {"DJANGO_SETTINGS_MODULE": "twocoin.settings"}
 
-    assert subprocess.check_output([sys.executable, "-c", script], env=deploy().env) == b"1\n"
+    assert subprocess.check_output([sys.executable, "-c", script], env=env) == b"1\n"
 
 
 def read_refusal(server, *arguments):

@@ -8,6 +8,7 @@ from django.core.checks import CheckMessage, Warning, register
 from django.db import connection
 
 _SHORTEST_KEY = 50
+# Each key is an SQL condition that holds if PostgreSQL is set up in that harmful way.
 _PROMISES = {
     "current_setting('fsync') = 'off' OR current_setting('synchronous_commit') = 'off'": Warning(
         "PostgreSQL has fsync or synchronous_commit off, so a crash can lose stored responses.",
@@ -36,17 +37,11 @@ _PROMISES = {
 
 
 @register("twocoin")
-def check_settings(**_: Any) -> list[CheckMessage]:
-    messages: list[CheckMessage] = []
-    if len(settings.SECRET_KEY) < _SHORTEST_KEY:
-        messages.append(
-            Warning(
-                f"TWOCOIN_SECRET_KEY has fewer than {_SHORTEST_KEY} characters.",
-                hint="Make one with `openssl rand -hex 32`.",
-                id="twocoin.W001",
-            )
-        )
-    return messages
+def check_secret_key(**_: Any) -> list[CheckMessage]:
+    if len(settings.SECRET_KEY) >= _SHORTEST_KEY:
+        return []
+    fault = f"TWOCOIN_SECRET_KEY has fewer than {_SHORTEST_KEY} characters."
+    return [Warning(fault, hint="Make one with `openssl rand -hex 32`.", id="twocoin.W001")]
 
 
 @register("twocoin")

@@ -131,12 +131,8 @@ def read_networks(name: str) -> tuple[IPv4Network | IPv6Network, ...]:
         ) from None
 
 
-def read_url(name: str, schemes: tuple[str, ...]) -> str:
-    return _check_url(name, os.environ.get(name, ""), schemes)
-
-
 def _check_url(name: str, url: str, schemes: tuple[str, ...]) -> str:
-    """The error does not quote the address, since it may hold a password."""
+    """Check an address without quoting it in the error, since it may hold a password."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if not url or (parts.scheme in schemes and parts.port != 0):
@@ -151,14 +147,15 @@ def _check_url(name: str, url: str, schemes: tuple[str, ...]) -> str:
 
 
 def read_redis_url() -> str:
-    url = read_url("REDIS_URL", ("redis", "rediss"))
+    url = _check_url("REDIS_URL", os.environ.get("REDIS_URL", ""), ("redis", "rediss"))
     if not re.fullmatch("/?[0-9]*", urlsplit(url).path):
         raise ImproperlyConfigured("REDIS_URL must end in the number of a database, such as /0.")
     return url
 
 
 def read_database(data_dir: Path) -> dict[str, Any]:
-    url = read_url("DATABASE_URL", ("postgres", "postgresql", "sqlite"))
+    url = os.environ.get("DATABASE_URL", "")
+    _check_url("DATABASE_URL", url, ("postgres", "postgresql", "sqlite"))
     database: dict[str, Any] = (
         environ.Env.db_url_config(url)
         if url
@@ -185,7 +182,7 @@ def read_database(data_dir: Path) -> dict[str, Any]:
 
 
 def _create_private_file(path: Path) -> None:
-    """SQLite gives its journal files the permissions of the database file."""
+    """Create the file for its owner alone. SQLite gives its journals the same permissions."""
     try:
         if not path.exists():
             path.touch(mode=0o600)
@@ -196,7 +193,7 @@ def _create_private_file(path: Path) -> None:
 
 
 def read_mail() -> dict[str, Any]:
-    """Django's EMAIL_* settings, or none when no mail server is named."""
+    """Return Django's EMAIL_* settings, or nothing if no mail server is named."""
     if not (url := os.environ.get("EMAIL_URL", "")):
         return {}
     scheme, _, rest = url.strip().partition("://")
@@ -249,7 +246,7 @@ def _read_mail_provider(name: str, address: str) -> dict[str, Any]:
 
 
 def read_sender(login: str, host: str) -> str:
-    """Most mail servers take mail only from the address that logs in."""
+    """Default to the login's address, since most mail servers take mail only from that one."""
     sender = os.environ.get("TWOCOIN_MAIL_FROM")
     if not sender:
         return login if "@" in login else f"twocoin@{'localhost' if ':' in host else host}"

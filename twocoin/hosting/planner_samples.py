@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 def forbid_samples(**_: Any) -> None:
-    """Run after every migration, so that no new column escapes. It is safe to repeat."""
+    """Turn sampling off. This runs after every migration, so that no new column escapes."""
     if connection.vendor != "postgresql":
         return
     for table, changes in _list_changes().items():
@@ -50,7 +50,7 @@ def _list_changes() -> dict[str, list[str]]:
         for table, column, its_type, has_samples in cursor.fetchall():
             if column not in foreign_keys[table]:
                 changes[table].append(f'ALTER "{column}" SET STATISTICS 0')
-                # Setting the same type rewrites nothing. It is how an owner can drop old samples.
+                # Setting the same type rewrites nothing, but it drops the column's old samples.
                 if has_samples:
                     changes[table].append(f'ALTER "{column}" TYPE {its_type}')
     return changes

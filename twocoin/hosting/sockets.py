@@ -22,7 +22,7 @@ RESERVED_FILES = 96
 
 
 def listen_on(host: str, port: int) -> socket.socket:
-    """Clients queue on this socket while a web process starts, or is replaced."""
+    """Open the socket on which clients queue, even while a web process starts or is replaced."""
     if not 0 < port < 65536:
         raise ImproperlyConfigured(f"--port must be from 1 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -62,7 +62,7 @@ def find_lan_address() -> str:
 
 
 def raise_open_file_limit() -> None:
-    """Each connection takes a file, and a terminal allows only 256 on macOS and 1,024 on Linux."""
+    """Allow more than a terminal's 256 or 1,024 open files, since each connection takes one."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _cap(hard)
     if _cap(soft) < wanted:

@@ -49,9 +49,14 @@ def prepare_instance(stdout: OutputWrapper) -> None:
             _create_admin(stdout)
 
 
+def has_other_key(database: str = "default") -> bool:
+    installations = Installation.objects.using(database)
+    return installations.exclude(key_fingerprint__in=["", fingerprint_key()]).exists()
+
+
 def check_key() -> None:
     """With two keys on one database, logins and invitations would work only by chance."""
-    if Installation.objects.exclude(key_fingerprint__in=["", fingerprint_key()]).exists():
+    if has_other_key():
         raise ImproperlyConfigured(
             "TWOCOIN_SECRET_KEY: this database was set up with another secret key. Give every "
             "process the same one or, if it is lost or has leaked, run `twocoin adopt_key`."

@@ -44,7 +44,7 @@ class ChildProcess(subprocess.Popen[bytes]):
 
 
 def exit_with_supervisor() -> None:
-    """Each child calls this. Its input ends when the supervisor does, even after `kill -9`."""
+    """End this child when its input closes, as it does even if the supervisor is killed."""
 
     def wait() -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -148,10 +148,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("twocoin serve", description=DESCRIPTION)
     add_arguments(parser)
-    serve(**vars(parser.parse_args(arguments)))
+    _serve(**vars(parser.parse_args(arguments)))
 
 
-def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
+def _serve(host: str, port: int, workers: int, no_worker: bool) -> None:
     if workers < 1:
         sys.exit(f"twocoin: --workers must be 1 or more, not {workers}.")
     data_dir = environment.read_data_dir()

@@ -1,4 +1,7 @@
-"""Measure the backlog and the worker from the database, so that workers can be on any machine."""
+"""Measure the backlog and the worker from the database, so that workers can be on any machine.
+
+No label comes from a request, a survey or a respondent.
+"""
 
 from collections.abc import Iterator
 
@@ -22,7 +25,7 @@ _JOBS = {"analysis": Analysis.objects, "check": Check.objects, "rehearsal": Rehe
 
 class BacklogCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        """A scrape must succeed while the database is down, which is when errors matter most."""
+        """Succeed even while the database is down, which is when the error counts matter most."""
         try:
             gauges = [*_measure_worker(), *_measure_jobs(), *_measure_mail()]
         except OUTAGES:

@@ -23,7 +23,7 @@ class ClientConnection(HttpToolsProtocol):
         self._unsent = self._header_bytes = 0
 
     def measure_wait(self, now: float) -> float:
-        """For how many seconds the server has been waiting for this client."""
+        """Return how many seconds the server has been waiting for this client."""
         unsent, cycle = self.transport.get_write_buffer_size(), self.cycle
         is_our_turn = cycle and not (cycle.more_body or cycle.response_complete or unsent)
         if is_our_turn or unsent != self._unsent:
@@ -47,7 +47,10 @@ class ClientConnection(HttpToolsProtocol):
             self.send_400_response("The headers are larger than the limit of 64 kB.")
 
     def _ignore_upgrade(self) -> bytes:
-        """Java's client offers HTTP/2 in each request, and the parser would drop its body."""
+        """Parse the request again without its offer of HTTP/2, which would cost it its body.
+
+        Java's client makes that offer in every request.
+        """
         version = self.parser.get_http_version().encode()
         lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
         lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]

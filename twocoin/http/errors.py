@@ -23,7 +23,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def describe_bad_request(error: Exception) -> str:
-    """Django's own message can quote the request, and names settings that Twocoin lacks."""
+    """Replace Django's message, which can quote the request and names settings that we lack."""
     if isinstance(error, DisallowedHost):
         return f"This host name is unknown. {_describe_address()}"
     return f"Refused: {type(error).__name__}."
@@ -52,7 +52,7 @@ def _forbid(request: HttpRequest, title: str, detail: str) -> HttpResponse:
 
 
 def _render_page(request: HttpRequest, status: int, **context: str) -> HttpResponse:
-    """The admin's context brings its styles and colours."""
+    """Render an error page with the admin's styles and colours."""
     return render(
         request, f"{status}.html", admin.site.each_context(request) | context, status=status
     )

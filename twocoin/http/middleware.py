@@ -79,7 +79,7 @@ def _log_without_values(error: Exception) -> None:
 
 
 def refuse_large_uploads(get_response: Handler) -> Handler:
-    """Django would copy a file of any size to disk before a view could look at it."""
+    """Refuse an upload unread, since Django would first copy a file of any size to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = request.META.get("CONTENT_LENGTH") or "0"
@@ -95,7 +95,7 @@ def refuse_large_uploads(get_response: Handler) -> Handler:
 
 
 class AppendSlashForReading(CommonMiddleware):
-    """Clients follow a redirected POST with a GET, so creating a survey would seem to succeed."""
+    """Never redirects a POST. Clients would repeat it as a GET, which would seem to succeed."""
 
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
         return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)

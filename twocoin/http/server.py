@@ -33,7 +33,7 @@ class HttpServer(uvicorn.Server):
             timeout_keep_alive=connections.CLIENT_TIMEOUT,
             proxy_headers=False,
             server_header=False,
-            # Its lines would say when a client came, and its tracebacks could quote a response.
+            # Uvicorn's log would say when a client came, and its tracebacks could quote a response.
             access_log=False,
             log_config=None,
             log_level="critical",
@@ -99,7 +99,7 @@ class HttpServer(uvicorn.Server):
         return ClientConnection(self.config, self.server_state, state)
 
     def _drop_stalled(self, seconds: float, at_most: int) -> None:
-        """Drop those that have stalled longest. Waiting for the application is not stalling."""
+        """Drop the clients that have stalled longest. Waiting for our reply is not stalling."""
         now = time.monotonic()
         stalled = [each for each in self.connections if each.measure_wait(now) >= seconds]
         stalled.sort(key=lambda each: each.measure_wait(now), reverse=True)

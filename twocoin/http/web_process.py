@@ -11,10 +11,16 @@ import sys
 from collections.abc import Awaitable, Callable
 
 from django.conf import settings
+from django.core.cache import close_caches
 from django.core.exceptions import ImproperlyConfigured
+from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, reset_queries
 
 from twocoin.hosting.sockets import count_allowed_connections
 from twocoin.hosting.supervisor import exit_with_supervisor
+from twocoin.http.gateway.pools import check_connection
+from twocoin.http.server import HttpServer
 
 # A submission takes the interpreter's lock many times, and waits this long whenever an owner's
 # thread holds it. Python's default is five times as long.
@@ -24,10 +30,8 @@ SWITCH_INTERVAL = 0.001
 def main(listener: int, report: int | None = None) -> None:
     exit_with_supervisor()
     gc.disable()  # What loads now is never freed, so the collector need not look at it.
-    from twocoin.http.server import HttpServer
-
     try:
-        application = _load_application(is_first=report is not None)
+        application = load_application(is_first=report is not None)
     except ImproperlyConfigured as error:
         if report is None:
             raise
@@ -43,12 +47,18 @@ def main(listener: int, report: int | None = None) -> None:
     server.run()
 
 
-def _load_application(is_first: bool) -> Callable[..., Awaitable[None]]:
-    from twocoin.wsgi import application  # isort: skip  It sets Django up.
+def load_application(is_first: bool = False) -> Callable[..., Awaitable[None]]:
+    application = get_wsgi_application()  # This sets Django up, which the imports below need.
     import twocoin.urls  # noqa: F401
     from twocoin.hosting.startup import start_instance
     from twocoin.http.gateway.routing import Gateway
 
+    # Spare each request the work that Django does for it by default.
+    request_started.disconnect(reset_queries)  # Queries are kept only with DEBUG on.
+    request_finished.disconnect(close_caches)  # No cache holds a connection.
+    request_started.disconnect(close_old_connections)
+    request_finished.disconnect(close_old_connections)
+    request_started.connect(check_connection)
     if is_first:
         start_instance()
     if not settings.METRICS_TOKEN:

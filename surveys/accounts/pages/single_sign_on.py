@@ -21,14 +21,12 @@ from django.utils.log import log_response
 from django.views.decorators.cache import never_cache
 
 from surveys.accounts.login import CODE_INPUT, check_code
-from surveys.accounts.pages.forms import ConfirmedForm
-from surveys.accounts.pages.frame import render_account_page
+from surveys.accounts.pages.base import AccountForm, ConfirmedForm, render_account_page
 from surveys.accounts.single_sign_on import fresh_logins, identities
 from surveys.accounts.single_sign_on.admission import SignOnFailed, Visitor, read_visitor
 from surveys.accounts.single_sign_on.configuration import get_provider
 from surveys.accounts.two_factor import has_two_factor
-from surveys.admin.pages import get_user
-from surveys.errors import Refused
+from surveys.admin.pages import get_user, show_faults_in
 
 LOGIN, CONFIRM, LINK = "login", "confirm", "link"
 _MAY_LINK_UNTIL = "may_link_until"
@@ -41,7 +39,7 @@ SignOnView = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger(__name__)
 
 
-class CodeForm(forms.Form):
+class CodeForm(AccountForm):
     code = forms.CharField(max_length=100, widget=forms.TextInput(CODE_INPUT))
 
 
@@ -125,7 +123,7 @@ def single_sign_on_page(request: HttpRequest) -> HttpResponse:
     needs_code = (
         fresh_logins.confirms_with_code() and user.is_superuser and not has_two_factor(user)
     )
-    form = ConfirmedForm(request, request.method == "POST" and not (linked or needs_code))
+    form = ConfirmedForm(request, not (linked or needs_code))
     if form.is_valid():
         request.session.pop(_OFFERED_LOGIN, None)
         request.session[_MAY_LINK_UNTIL] = time.time() + fresh_logins.FRESH_MINUTES * 60
@@ -156,14 +154,11 @@ def _go_to_provider(request: HttpRequest, purpose: str) -> HttpResponse:
 
 def _ask_for_code(request: HttpRequest) -> HttpResponse:
     two_factor = has_two_factor(user := get_user(request))
-    form = CodeForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = CodeForm(request)
     form.fields["code"].label = "Your two-factor code" if two_factor else "Setup password"
     if form.is_valid():
-        try:
+        with show_faults_in(form, "code"):
             check_code(request, user, form.cleaned_data["code"])
-        except Refused as refusal:
-            form.add_error("code", str(refusal))
-        else:
             fresh_logins.note_fresh_login(request, user)
             return redirect(_read_next_page(request) if two_factor else "account:two_factor")
     title = "Show that it is you"

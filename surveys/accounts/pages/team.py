@@ -4,19 +4,17 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from surveys.accounts.access import has_role
 from surveys.accounts.ownership import list_possible_owners
+from surveys.accounts.pages.base import get_page
 from surveys.accounts.sharing import list_team, share_survey, unshare_survey
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.waves import list_visible_waves
 from surveys.common.lists import join_words
 from surveys.models import Role, Survey
-
-ENTRIES_A_PAGE = 50
 
 
 class ShareForm(forms.Form):
@@ -40,9 +38,7 @@ def team_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         others=others.order_by("username").values_list("username", flat=True),
         can_hand_over=list_possible_owners(survey, get_user(request)).exists(),
         single_sign_on=bool(settings.SINGLE_SIGN_ON),
-        entries=Paginator(survey.audit_entries.all(), ENTRIES_A_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        entries=get_page(request, survey.audit_entries.all()),
     )
 
 

@@ -7,22 +7,22 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from surveys.accounts.credentials import create_token, list_tokens, revoke_token
-from surveys.accounts.pages.frame import render_account_page
+from surveys.accounts.pages.base import AccountForm, render_account_page
 from surveys.accounts.single_sign_on.identities import TOKEN_GRACE, uses_provider
 from surveys.admin.pages import get_user
 
 
-class TokenForm(forms.Form):
+class TokenForm(AccountForm):
     name = forms.CharField(label="What is it for?", max_length=50)
     read_only = forms.BooleanField(label="It may only read", required=False, initial=True)
 
 
 def tokens_page(request: HttpRequest) -> HttpResponse:
     user, token = get_user(request), None
-    form = TokenForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = TokenForm(request)
     if form.is_valid():
         token = create_token(user, **form.cleaned_data)
-        form = TokenForm(label_suffix="")
+        form = TokenForm(request, meant_for_it=False)
     context = {
         "form": form,
         "new_token": token,

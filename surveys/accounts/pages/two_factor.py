@@ -15,7 +15,7 @@ from django.urls import reverse
 
 from surveys.accounts import two_factor
 from surveys.accounts.login import CODE_INPUT, confirm_identity
-from surveys.accounts.pages.frame import render_account_page
+from surveys.accounts.pages.base import AccountForm, render_account_page
 from surveys.accounts.single_sign_on.fresh_logins import confirms_with_code, get_proof
 from surveys.accounts.single_sign_on.identities import uses_provider
 from surveys.admin.pages import get_user
@@ -24,7 +24,7 @@ from surveys.errors import Refused
 TITLE = "Two-factor login"
 
 
-class ConfirmForm(forms.Form):
+class TwoFactorForm(AccountForm):
     code = forms.CharField(
         label="Code from the app", max_length=40, widget=forms.TextInput(CODE_INPUT)
     )
@@ -42,7 +42,7 @@ def two_factor_page(request: HttpRequest) -> HttpResponse:
     if linked and not get_proof(request, user):
         return redirect(f"{reverse('account:sign_on_afresh')}?next={request.path}")
     on = two_factor.has_two_factor(user)
-    form = ConfirmForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = TwoFactorForm(request)
     if linked:
         del form.fields["password"]
         if on:

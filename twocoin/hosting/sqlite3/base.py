@@ -32,7 +32,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def take_turn(self) -> Iterator[None]:
         """Wait for the write lock, unless this connection holds it already.
 
-        That happens when SQLite has rolled a transaction back while Django is still inside it.
+        That can happen if SQLite has rolled back a transaction that Django is still inside.
         """
         if self.in_turn:
             yield
@@ -103,7 +103,11 @@ class QueuingCursor(base.SQLiteCursorWrapper):
 
 @contextmanager
 def wait_for_turn(database: str) -> Iterator[None]:
-    """A writer that has just finished cannot go again before the one that is waiting."""
+    """Take the writers' lock, which holds across threads and processes.
+
+    SQLite's own lock and `filelock` make waiters poll, which starves some of them under load. A
+    blocking `flock` puts them to sleep in the kernel instead.
+    """
     # The next writer holds the first file while it waits for the second. Otherwise a batch job
     # would win the lock back before the kernel had woken anyone else.
     next_in_line = _lock(f"{database}.next")

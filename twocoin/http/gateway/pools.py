@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -9,6 +11,7 @@ from typing import TypeVar
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable
+from django.db import close_old_connections
 
 from twocoin.http.gateway.replies import WsgiReply
 
@@ -17,6 +20,14 @@ from twocoin.http.gateway.replies import WsgiReply
 PLACES = 32
 Value = TypeVar("Value")
 logger = logging.getLogger(__name__)
+_thread = threading.local()
+
+
+def check_connection(**_: object) -> None:
+    """Check this thread's connection at most once a second. One that breaks between fails once."""
+    if (now := time.monotonic()) >= getattr(_thread, "next_check", 0):
+        _thread.next_check = now + 1
+        close_old_connections()
 
 
 class RequestPool:
@@ -32,7 +43,7 @@ class RequestPool:
         send: ASGISendCallable,
         turn: asyncio.Lock | None = None,
     ) -> None:
-        """Requests with the same `turn` run one by one. Work ends when its client has gone."""
+        """Answer a request unless its client leaves. Those that share a `turn` run one by one."""
         watcher = asyncio.create_task(_cancel_when_gone(receive, asyncio.current_task()))
         try:
             async with turn or nullcontext(), self._places:

@@ -5,6 +5,8 @@ from typing import BinaryIO
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from asgiref.typing import ASGISendCallable
+from django.conf import settings
+from django.http import HttpResponse
 
 PIECE_BYTES = 256 * 1024
 
@@ -14,6 +16,8 @@ class WsgiReply:
 
     def __init__(self, application: WSGIApplication, environ: WSGIEnvironment) -> None:
         environ["wsgi.file_wrapper"] = _read_file
+        # A proxy ends TLS, so the connection cannot show the scheme that people use.
+        environ["wsgi.url_scheme"] = settings.BASE_URL.partition(":")[0]
         self._body = application(environ, self._start)
         self._parts = iter(self._body)
         self.read_piece()
@@ -36,7 +40,7 @@ class WsgiReply:
         for part in self._parts:
             parts.append(part)
             size += len(part)
-            if size >= PIECE_BYTES and not isinstance(self._body, list):
+            if size >= PIECE_BYTES and not isinstance(self._body, list | HttpResponse):
                 self.has_more = True
                 break
         self.piece = b"".join(parts)
@@ -60,7 +64,7 @@ class WsgiReply:
 
 
 def _read_file(file: BinaryIO, block_size: int = 0) -> list[bytes]:
-    """Read the file at once, so that none stays open. They are only styles and scripts."""
+    """Read a static file at once, so that no file stays open. These are only styles and scripts."""
     try:
         return [file.read()]
     finally:

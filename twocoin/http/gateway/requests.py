@@ -31,7 +31,6 @@ def make_environ(scope: HTTPScope) -> WSGIEnvironment:
         "SERVER_PORT": str(port),
         "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
         "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
-        "wsgi.url_scheme": scope["scheme"],
         "wsgi.input": io.BytesIO(),
         "wsgi.errors": sys.stderr,
     }
@@ -57,7 +56,7 @@ class BodyReader:
     async def read(
         self, environ: WSGIEnvironment, receive: ASGIReceiveCallable, limit: int
     ) -> None:
-        """Past the limit, the body is left empty and CONTENT_LENGTH tells Django to refuse it."""
+        """Read the body. One past the limit stays empty, and Django refuses its CONTENT_LENGTH."""
         if int(environ.get("CONTENT_LENGTH", 0)) > limit:
             return
         body, more = io.BytesIO(), True

@@ -1,6 +1,6 @@
 """Submissions wait for their commit on the event loop, with no thread each.
 
-Django still words every reply. Its acknowledgement is the same for all, so it is made only once.
+Django still writes every reply. The acknowledgement is the same for all, so it is made only once.
 """
 
 import io
@@ -13,8 +13,8 @@ from django.db import connection
 from surveys.ballot_box.group_commit import GroupCommit
 from surveys.errors import OUTAGES, Refused
 from surveys.respond.submit import OUTCOME, SentResponse, read_response, store_responses
+from twocoin.http.gateway.pools import check_connection
 from twocoin.http.gateway.replies import WsgiReply
-from twocoin.http.tuning import check_connection
 
 # Django's checks of the host and the scheme read only these keys.
 _ADDRESS_KEYS = ("HTTP_HOST", "HTTP_X_FORWARDED_PROTO", "SERVER_NAME", "SERVER_PORT")
@@ -40,7 +40,7 @@ class SubmissionQueue:
         return acknowledgement if environ[OUTCOME] is None else None
 
     def _make_acknowledgement(self, *address: str | None) -> WsgiReply | None:
-        """Return None if Django would refuse or redirect a request to this address."""
+        """Ask Django for its acknowledgement, or return None if it refuses or redirects here."""
         environ = {
             "REQUEST_METHOD": "POST",
             "PATH_INFO": "/s/any/submit",

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand
 from surveys.invitations.voiding import void_invitations
 from surveys.models import Installation
 from twocoin.hosting.environment import fingerprint_key
+from twocoin.hosting.startup import has_other_key
 
 
 class Command(BaseCommand):
@@ -12,8 +13,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
-        changed = Installation.objects.exclude(key_fingerprint__in=["", fingerprint_key()]).exists()
-        for survey in void_invitations(changed):
+        for survey in void_invitations(has_other_key()):
             self.stdout.write(f"{survey.owner} must invite people again to {survey.url}")
         Installation.objects.update(key_fingerprint=fingerprint_key())
         self.stdout.write(

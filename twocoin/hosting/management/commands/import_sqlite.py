@@ -14,8 +14,7 @@ from django.db import DatabaseError, OperationalError, connection, connections, 
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from surveys.models import Installation
-from twocoin.hosting.environment import fingerprint_key
+from twocoin.hosting.startup import has_other_key
 
 SOURCE = "sqlite_source"
 
@@ -30,13 +29,12 @@ def import_sqlite(path: Path) -> None:
         with transaction.atomic():
             if User.objects.exists():
                 raise CommandError("The PostgreSQL database is in use. Name an empty one.")
-            models = apps.get_models(include_auto_created=True)
-            tables = [model._meta.db_table for model in models if not model._meta.proxy]
+            models = [m for m in apps.get_models(include_auto_created=True) if not m._meta.proxy]
+            tables = [model._meta.db_table for model in models]
             # Migrating has filled two of Django's tables, whose ids may differ from SQLite's.
             connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
             for model in models:
-                if not model._meta.proxy:
-                    _copy_rows(model)
+                _copy_rows(model)
             _copy_sequences()
 
 
@@ -66,8 +64,7 @@ def _check_source(path: Path) -> None:
         raise CommandError(
             f"{path} is not from this version of Twocoin. Run `twocoin serve` on it once first."
         )
-    known = ["", fingerprint_key()]
-    if Installation.objects.using(SOURCE).exclude(key_fingerprint__in=known).exists():
+    if has_other_key(SOURCE):
         raise CommandError(
             f"{path} was set up with another secret key. Set TWOCOIN_SECRET_KEY to that one, "
             "which is in the old data folder's file secret_key unless it was set by hand."
