@@ -3,7 +3,7 @@
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import JsonResponse
 
-# The database is down, full, locked or read-only. The messages of these quote no row.
+# The database is down, full, locked or read-only. The messages of these errors quote no row.
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 

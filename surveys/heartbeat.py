@@ -1,6 +1,4 @@
-"""Tell whether workers keep up. The heartbeat waits in the same queue as counts, so it shows
-delays.
-"""
+"""Tell whether workers keep up. The heartbeat queues with the counts, so it shows their delays."""
 
 import time
 from collections.abc import Callable
@@ -22,13 +20,13 @@ def record_heartbeat() -> None:
 
 
 def record_stall() -> None:
-    """A nearly full disk can take the heartbeat, and still refuse a count or a deletion."""
+    """Record a refused task, since a nearly full disk may still take the heartbeat."""
     with suppress(*OUTAGES):  # Then the heartbeat stops too.
         Installation.objects.update(stalled_at=timezone.now())
 
 
 def is_worker_behind() -> bool:
-    """True if no worker has been heard from lately, or if one cannot finish its work."""
+    """Tell whether no worker has been heard from lately, or one cannot finish its work."""
     healthy = Q(swept_at__range=_find_recent_times(), scrub_problem="")
     overdue = timezone.now() - CLOSING_TIMEOUT
     return (
@@ -48,7 +46,7 @@ def wait_for_worker(is_done: Callable[[], bool], seconds: float) -> bool:
 
 
 def explain_blocked_worker() -> str:
-    """What keeps a running worker from finishing its work, or an empty string."""
+    """Say what keeps a running worker from finishing its work, if anything does."""
     if problem := Installation.objects.values_list("scrub_problem", flat=True).first():
         return f"Closed and deleted surveys cannot be erased from the database's files. {problem}"
     if Installation.objects.filter(stalled_at__range=_find_recent_times()).exists():

@@ -22,9 +22,10 @@ _SHARE_SURVEY = "SELECT pg_advisory_xact_lock_shared(id) FROM surveys_survey WHE
 
 @contextmanager
 def casting_transaction(slug: str) -> Iterator[CursorWrapper]:
-    """Casts share the lock and closing waits for them, so no ballot lands after the last count.
+    """Open a transaction that shares the survey's lock with other casts.
 
-    PostgreSQL's row locks would let a stream of casts starve the closing; advisory locks queue.
+    Closing waits for them, so no ballot lands after the last count. PostgreSQL's row locks would
+    let a stream of casts starve the closing, whereas advisory locks queue.
     """
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -34,9 +35,9 @@ def casting_transaction(slug: str) -> Iterator[CursorWrapper]:
 
 @contextmanager
 def survey_transaction(*survey_ids: int) -> Iterator[None]:
-    """A transaction during which nobody casts into these surveys or changes them.
+    """Open a transaction during which nobody casts into these surveys or changes them.
 
-    It covers the other arms of their experiments too, since a change to one may move them all.
+    The lock covers the other arms of their experiments, since a change to one may move them all.
     """
     with transaction.atomic():
         if connection.vendor == "postgresql":
@@ -45,7 +46,7 @@ def survey_transaction(*survey_ids: int) -> Iterator[None]:
 
 
 def _lock_with_other_arms(survey_ids: Collection[int]) -> None:
-    """Always in the order of their ids, so that two editors of different arms cannot deadlock."""
+    """Lock in the order of the ids, so that two editors of different arms cannot deadlock."""
     wanted = _add_other_arms(survey_ids)
     while True:
         with transaction.atomic(), connection.cursor() as cursor:
@@ -65,7 +66,7 @@ def _add_other_arms(survey_ids: Collection[int]) -> set[int]:
 
 @contextmanager
 def change_survey(survey: Survey) -> Iterator[None]:
-    """A transaction in which `survey` is up to date and nobody else changes it."""
+    """Open a transaction in which `survey` is up to date and nobody else changes it."""
     with survey_transaction(survey.pk):
         reload_survey(survey)
         yield

@@ -10,7 +10,7 @@ from surveys.invitations.mail import sending
 
 @background_task(threads=1, is_due=sending.is_mail_due)
 def send_mail() -> None:
-    """One task for all surveys, so that a slow mail server can tie up only one thread."""
+    """Send all surveys' mail in one task, so that a slow mail server ties up only one thread."""
     sending.send_due_mail()
 
 

@@ -13,7 +13,7 @@ from django.core.validators import RegexValidator
 from surveys.common.languages import spell_tag
 
 MAX_EMBED_ORIGINS = 20
-# Strict, because an origin is copied into a Content-Security-Policy header.
+# This is strict, because an origin is copied into a Content-Security-Policy header.
 _ORIGIN = re.compile(r"https?://[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:[0-9]{1,5})?")
 
 validate_slug = RegexValidator(

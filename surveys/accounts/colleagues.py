@@ -34,7 +34,7 @@ class Login:
 
 
 def check_administrator(user: User, action: str = "manage accounts") -> None:
-    """Rights that come from the provider's groups end 12 hours after a login, even for tokens."""
+    """Refuse anyone else. Rights from the provider's groups end 12 hours after a login there."""
     if not user.is_superuser:
         raise PermissionDenied(f"Only an administrator can {action}.")
     if follows_admin_groups(user) and is_login_overdue(user, SESSION_LENGTH):
@@ -47,7 +47,7 @@ def check_administrator(user: User, action: str = "manage accounts") -> None:
 
 
 def get_colleague(administrator: User, username: str) -> User:
-    """Refuse the administrator's own account, so that an instance always keeps an administrator."""
+    """Find anyone but the administrator themselves, so that an instance always keeps one."""
     check_administrator(administrator)
     colleague = User.objects.filter(username=username).first()
     if colleague is None:
@@ -105,7 +105,7 @@ def change_colleague(
     administrator: bool | None = None,
     revoke_tokens: bool = False,
 ) -> None:
-    """A deactivated account keeps its surveys. Its sessions end, and its tokens are suspended."""
+    """Change an account. Deactivating it ends its sessions and suspends its tokens."""
     if administrator not in (None, colleague.is_superuser) and follows_admin_groups(colleague):
         raise Refused(
             "set_by_provider",

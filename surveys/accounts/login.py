@@ -23,7 +23,7 @@ CODE_INPUT = {"autocomplete": "one-time-code", "autocapitalize": "off"}
 
 
 class LoginForm(AuthenticationForm):  # type: ignore[misc]
-    """A wrong password and a wrong code get the same message, so neither can be guessed alone."""
+    """Gives a wrong password and a wrong code one message, so neither can be guessed alone."""
 
     code = forms.CharField(
         label="Two-factor code",

@@ -92,7 +92,7 @@ def _move(survey: Survey, user: User, new_owner: User, stay_as_editor: bool) -> 
 
 @dataclass(frozen=True)
 class SurveyOutline:
-    """This leaves out the link, with which an administrator could read the questions or answer."""
+    """A survey without its link, with which an administrator could read or answer it."""
 
     id: int
     title: str
@@ -118,7 +118,7 @@ def get_any_survey(administrator: User, pk: int) -> Survey:
 
 
 def outline_survey(survey: Survey) -> SurveyOutline:
-    """The survey must come from `list_all_surveys`, which counts its responses."""
+    """Outline a survey that comes from `list_all_surveys`, which counts its responses."""
     return SurveyOutline(
         id=survey.pk,
         title=survey.title,

@@ -55,7 +55,7 @@ def turn_off_two_factor(account: User, user: User | None) -> None:
 
 
 def verify_code(user: User, code: str) -> bool:
-    """Each code works once. Each wrong one doubles the wait before another is accepted."""
+    """Accept a code once. Each wrong one doubles the wait before another is accepted."""
     code = _normalize_code(code)
     kind = TOTPDevice if len(code) == 6 else StaticDevice
     device = kind.objects.filter(user=user, confirmed=True).first()

@@ -35,7 +35,7 @@ _SPEND_INVITATION = """
 
 
 class AlreadyStored(Exception):
-    """The id has a receipt, so this is a retry."""
+    """The response's id has a receipt already, so the request is a retry."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def cast_ballot(slug: str, submission: Submission) -> bool:
 
 
 def cast_ballots(slug: str, submissions: Sequence[Submission]) -> None:
-    """Commit all or none. Keys are written in order, so that two servers cannot deadlock."""
+    """Commit all responses or none. Keys go in sorted, so that two servers cannot deadlock."""
     with casting_transaction(slug) as cursor:
         box = _find_ballot_box(cursor, slug)
         # Receipts come first, or a retry would be refused for the invitation that it spent itself.
@@ -93,7 +93,7 @@ def _find_ballot_box(cursor: CursorWrapper, slug: str) -> _BallotBox:
 
 @lru_cache(maxsize=128)
 def _load_layout(survey_id: int, opened_at: datetime) -> BallotLayout:
-    """Opening freezes the layout. Its time is in the key, since a restore can reuse an id."""
+    """Load the layout, which opening froze. `opened_at` tells apart ids that a restore reused."""
     return Survey.objects.get(pk=survey_id).get_layout()
 
 
@@ -116,9 +116,10 @@ def _spend_invitations(cursor: CursorWrapper, survey_id: int, tokens: Sequence[s
 
 
 def digest_token(survey_id: int, token: str) -> UUID:
-    """People type codes and paste whole links, so only the letters and digits after a # count.
+    """Make the hash under which an invitation is stored, and found when a response spends it.
 
-    The hash is keyed, so that a dump is no help in guessing a short code.
+    People type codes and paste whole links, so only the letters and digits after a # count. The
+    hash is keyed, so that a dump is no help in guessing a short code.
     """
     plain = re.sub("[^a-z0-9]", "", token.rpartition("#")[2].lower())
     digest = salted_hmac("twocoin.invitation", f"{survey_id}:{plain}", algorithm="sha256").digest()

@@ -12,7 +12,7 @@ from surveys.ballot_box.patterns import Patterns
 from surveys.models import Ballot, State, Survey
 from surveys.models.tally import Tally
 
-# Bounds the memory, and how long SQLite keeps casts waiting, after an import or a worker's outage.
+# After an import or a worker's outage, this bounds the memory and the time that casts must wait.
 MAX_BATCH = 25_000
 # A SQLite connection keeps its last 128 statements, at about 170 bytes for each key in them.
 _DELETE_BATCH = 250
@@ -20,7 +20,7 @@ _DELETE_BATCH = 250
 _DELETE_BALLOTS = "DELETE FROM surveys_ballot WHERE id IN ({})"
 
 _waiting = Ballot.objects.filter(survey=OuterRef("pk")).values("survey").annotate(n=Count("*"))
-# For `Survey.objects.annotate`. One query reads both, so a count cannot come between them.
+# These annotate surveys. One query reads the ballots and the tally, so no count comes between them.
 WAITING = Coalesce(Subquery(_waiting.values("n")), 0) + PACKED
 COUNTED = Coalesce("tally__counted", 0)
 RECEIVED = COUNTED + WAITING
@@ -57,7 +57,7 @@ def _fold_batch(survey: Survey) -> int:
     rows = survey.ballots.values_list("id", "answers")[:limit]
     ballots = [(key, bytes(answers)) for key, answers in rows]
     closing = closed and len(ballots) < limit
-    if not ballots or (not closing and len(ballots) < threshold):  # They have just been counted.
+    if not ballots or (not closing and len(ballots) < threshold):  # Another worker was quicker.
         return 0
     reserve = 0 if closing else find_reserve(survey.min_group)
     staying = set(secrets.SystemRandom().sample(range(len(ballots)), reserve))

@@ -30,7 +30,7 @@ class Obstacle:
 
 
 def list_obstacles(survey: Survey) -> list[Obstacle]:
-    """Only the survey's definition counts, so this works for a draft too."""
+    """List what keeps the survey out of the field. This works for a draft too."""
     obstacles = []
     direct = [f"“{q.text}”" for q in survey.get_questions() if survey.policy.covers(q)]
     every_row = f"let owners see “{EveryRow.label}”"
@@ -58,7 +58,7 @@ def can_go_into_field(survey: Survey) -> bool:
 
 
 def check_can_go_into_field(survey: Survey) -> None:
-    """The refusal gives every reason, so that mending one does not only uncover the next."""
+    """Refuse with every reason at once, so that mending one does not just uncover the next."""
     if obstacles := list_obstacles(survey):
         reasons = ". Besides, ".join(each.reason for each in obstacles)
         remedies = join_words([each.remedy for each in obstacles])
@@ -96,5 +96,5 @@ def _describe_cells(question: Question) -> dict[str, Any]:
         return {"key": question.key, "ticks": question.answer_type.width}
     labels = question.report_type.cell_labels
     cells = list_label_cells(sorted(labels, key=labels.__getitem__))
-    split = {"has_halves": True} if question.has_halves else {}
-    return {"key": question.key, "labels": cells or None} | split
+    halves = {"has_halves": True} if question.has_halves else {}
+    return {"key": question.key, "labels": cells or None} | halves

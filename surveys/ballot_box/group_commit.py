@@ -17,7 +17,7 @@ MAX_WAITING = 10_000
 
 
 class GroupCommit(Generic[Item]):
-    """A write starts at once; later arrivals with the same key join the next batch."""
+    """Writes the first item at once. Items with its key that arrive meanwhile form one batch."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class GroupCommit(Generic[Item]):
         del self._queues[key], self._tasks[key]
 
     def _write(self, key: str, items: list[Item]) -> list[Outcome]:
-        """One item can fail a whole batch, which is then tried again in halves."""
+        """Store a batch. If it fails, try each half, since one item may be the cause."""
         try:
             self._store(key, items)
         except Exception as error:

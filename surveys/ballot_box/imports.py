@@ -27,7 +27,7 @@ _SELECT_RECEIPTS = "SELECT id FROM surveys_receipt WHERE survey_id = %s AND id I
 
 _sizes = ImportChunk.objects.filter(survey=OuterRef("pk")).values("survey").annotate(n=Sum("size"))
 _total = ImportTotal.objects.filter(survey=OuterRef("pk")).values("imported")
-# For `Survey.objects.annotate`.
+# These annotate surveys with the responses that are still packed, and with all imported ones.
 PACKED = Coalesce(Subquery(_sizes.values("n")), 0)
 IMPORTED = Coalesce(Subquery(_total), 0) + PACKED
 
@@ -41,7 +41,7 @@ def count_imported(survey: Survey) -> int:
 
 
 def find_known(survey: Survey, receipts: Iterable[bytes]) -> set[bytes]:
-    """Those of the receipts that are stored. Chunks that are still packed are not searched."""
+    """Find which of the receipts are stored. Chunks that are still packed are not searched."""
     known: set[bytes] = set()
     rest = iter(sorted(receipts))
     with connection.cursor() as cursor:
@@ -70,7 +70,7 @@ def try_to_import_alone(survey: Survey) -> AbstractContextManager[bool]:
 
 
 def finish_imports(survey: Survey) -> None:
-    """Unpack what an importer has left. One that is still running is overtaken only at closing."""
+    """Unpack what an importer has left. Only closing overtakes an importer that is running."""
     if survey.status == State.CLOSED:
         unpack_chunks(survey)
     elif survey.import_chunks.exists():
@@ -80,7 +80,7 @@ def finish_imports(survey: Survey) -> None:
 
 
 def unpack_chunks(survey: Survey) -> None:
-    """Safe to repeat, to run twice at once and to kill at any point."""
+    """Unpack every chunk. This is safe to repeat, to run twice at once and to kill at any point."""
     if chunks := list(survey.import_chunks.values_list("pk", flat=True)):
         length = _measure_row(survey)
         for key in chunks:
@@ -113,7 +113,7 @@ def _split(row: bytes) -> ImportedResponse:
 
 
 def _read_receipts(rows: Sequence[Sequence[object]]) -> set[bytes]:
-    """SQLite gives hexadecimal digits, and PostgreSQL a UUID."""
+    """Read receipts from SQLite's hexadecimal digits or from PostgreSQL's UUIDs."""
     return {bytes.fromhex(str(receipt).replace("-", "")) for (receipt,) in rows}
 
 

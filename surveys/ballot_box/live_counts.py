@@ -5,6 +5,7 @@ people's reports, its counts move by at least `min_group` answers and leave at l
 next step, which may be the closing one. All of a question's counts move together.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -47,10 +48,10 @@ class Release:
 
 
 def find_reserve(min_group: int) -> int:
-    """How many ballots stay uncounted, so that the last step at closing is never a small one."""
+    """Find how many ballots stay uncounted, so that the step at closing is never a small one."""
     return min_group if min_group > 1 else 0
 
 
 def find_threshold(counted: int, min_group: int) -> int:
-    """How many ballots must wait before a count. The 1% keeps the total work linear."""
-    return max(min_group, -(-counted // 100)) + find_reserve(min_group)
+    """Find how many ballots must wait before a count. The 1% keeps the total work linear."""
+    return max(min_group, math.ceil(counted / 100)) + find_reserve(min_group)

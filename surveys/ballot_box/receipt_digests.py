@@ -26,14 +26,14 @@ def was_received(survey: Survey, receipt: UUID) -> bool:
 
 
 def knows_every_receipt(survey: Survey) -> bool:
-    """Whether a response that `was_received` does not know was certainly not counted."""
+    """Tell whether a no from `was_received` is certain. It is not once receipts are forgotten."""
     if survey.status != State.CLOSED or (_keeps_digests(survey) and not survey.final):
         return True
     return ReceiptDigests.objects.filter(survey=survey).exists() or not count_received(survey)
 
 
 def keep_receipt_digests(survey: Survey) -> None:
-    """Call this after closing, before any receipt is deleted. Later calls change nothing."""
+    """Store the digests after closing, before any receipt goes. A second call changes nothing."""
     if not _keeps_digests(survey):
         return
     groups: dict[int, list[bytes]] = {}

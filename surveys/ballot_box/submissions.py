@@ -13,7 +13,7 @@ _ID = re.compile("[0-9a-fA-F]{32}")
 
 @dataclass(frozen=True)
 class Submission:
-    """Only its id has been checked, since a known id is acknowledged whatever comes with it."""
+    """A response of which only the id is checked yet, since a known id is always acknowledged."""
 
     id: UUID
     fields: dict[str, object]

@@ -9,7 +9,7 @@ from surveys.models.survey import Survey
 
 
 def _link_to_survey(related_name: str, db_index: bool = False) -> "models.ForeignKey[Any, Survey]":
-    """These rows outlive a deleted survey, because `scrubbing` must delete them in batches."""
+    """Let the rows outlive a deleted survey, because `scrubbing` must delete them in batches."""
     return models.ForeignKey(
         Survey, models.DO_NOTHING, related_name, db_index=db_index, db_constraint=False
     )
@@ -68,18 +68,18 @@ class ImportTotal(models.Model):
 
     survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="+")
     imported = models.PositiveBigIntegerField(default=0)
-    # Makes receipts of ids that could be guessed, such as 1, 2, 3. Closing empties it.
+    # This turns ids that could be guessed, such as 1, 2 and 3, into receipts. Closing empties it.
     salt = models.BinaryField()
 
 
 @erased_at(Moment.CLOSING)
 class ImportChunk(models.Model):
-    """Accepted responses that are not ballots yet. It lasts for seconds, under a random key."""
+    """Imported responses that are not ballots yet. A chunk has a random key, and lasts seconds."""
 
     id = models.BigIntegerField(primary_key=True)
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="import_chunks")
     size = models.PositiveIntegerField()
-    # Last, so SQLite reads the others without crossing it.
+    # This comes last, so that SQLite can read the other columns without crossing it.
     responses = models.BinaryField()
 
     def __str__(self) -> str:

@@ -37,7 +37,7 @@ class Protection:
 class Experiment(models.Model):
     """Two to eight surveys behind one link. Only its arms have a state."""
 
-    # Its link looks like a survey's, so no survey may take this slug.
+    # An experiment's link looks like a survey's, so no survey may take this slug.
     slug = models.CharField(max_length=50, unique=True, default=make_slug)
     created_at = models.DateTimeField(auto_now_add=True)
     # These two tell readers of the comparison what the random draw did not cover.
@@ -59,7 +59,7 @@ class Arm(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="arms")
     letter = models.CharField(max_length=1)
     weight = models.PositiveIntegerField(default=1)
-    # Its text was written for another design, and may promise cover that this arm lacks.
+    # Whether its text was written for another design, and may promise cover that this arm lacks.
     needs_review = models.BooleanField(default=False)
     # Its chance of being drawn depends on the other arms' weights, so `Arms` fills this in.
     chance: float

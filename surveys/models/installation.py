@@ -20,10 +20,10 @@ class Installation(models.Model):
 class Scrub(models.Model):
     """A closed, expired or deleted survey that may live on in the database's files."""
 
-    # No foreign key, since this outlives a deleted survey.
+    # This is no foreign key, since the row outlives a deleted survey.
     survey_id = models.BigIntegerField()
     deleted = models.BooleanField()
-    # Its retention period has ended, and its responses have been deleted.
+    # Whether its retention period has ended, and its responses have been deleted.
     expired = models.BooleanField(default=False)
     # Whether its rows are gone, and then whether SQLite's pages have been replaced.
     emptied = models.BooleanField(default=False)

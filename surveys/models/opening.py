@@ -14,7 +14,7 @@ class Registration(models.Model):
         Survey, models.CASCADE, primary_key=True, related_name="registration"
     )
     registered_at = models.DateTimeField()
-    # Stored as text, so that no later release can change a byte of it.
+    # The file is stored as text, so that its bytes and its digest can never change.
     document = models.TextField()
 
     @property

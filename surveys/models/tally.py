@@ -13,9 +13,9 @@ class Tally(models.Model):
 
     survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="tally")
     counted = models.PositiveBigIntegerField(default=0)
-    # Until closing, each private question's live counts: see `surveys.ballot_box.live_counts`.
+    # Each private question's live counts, until closing. See `surveys.ballot_box.live_counts`.
     releases = models.JSONField(default=dict)
     # This is set at closing for group totals only, or else when the retention period ends.
     patterns_deleted = models.BooleanField(default=False)
-    # See `surveys.ballot_box.patterns`. Last, so SQLite reads the others without crossing it.
+    # See `surveys.ballot_box.patterns`. This comes last, so that SQLite need not cross it.
     patterns = models.BinaryField()

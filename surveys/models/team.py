@@ -29,10 +29,10 @@ class Member(models.Model):
 class AuditEntry(models.Model):
     """Something that an owner or colleague did. Responses never appear here."""
 
-    # Empty for what was done to accounts.
+    # An entry about accounts has no survey.
     survey = models.ForeignKey(Survey, models.CASCADE, null=True, related_name="audit_entries")
     at = models.DateTimeField(auto_now_add=True)
-    # A name, so that the trail outlives the account. Empty for the schedule or a command.
+    # Only the name is kept, so that the trail outlives the account. Twocoin's own acts have none.
     username = models.CharField(max_length=150, blank=True)
     action = models.CharField(max_length=40)
     detail = models.TextField(blank=True)
@@ -45,7 +45,7 @@ class TeamNotice(models.Model):
     """Tells one colleague of a transfer or an administrator's deletion, until they dismiss it."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    # Empty for the notice of a deletion, which must outlast its survey.
+    # The notice of a deletion has no survey, because it must outlast it.
     survey = models.ForeignKey(Survey, models.CASCADE, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
     text = models.TextField()
@@ -83,5 +83,5 @@ class SentForm(models.Model):
 
     fingerprint = models.CharField(primary_key=True, max_length=64)
     at = models.DateTimeField(auto_now_add=True, db_index=True)
-    # Where a repeat is sent. Empty until the first request has finished.
+    # A repeat is sent to this page, which is empty until the first request has finished.
     next_page = models.TextField(blank=True)

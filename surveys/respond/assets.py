@@ -1,4 +1,4 @@
-"""Response bodies that are compressed once, and the files in static/respond/ served as such.
+"""Serve bodies that are compressed only once, such as the files in static/respond/.
 
 A file's address holds a version, which changes whenever any of the files does.
 """
@@ -41,7 +41,7 @@ class Document:
         return response
 
 
-# For a file whose address changes whenever its content does.
+# This is for a file whose address changes whenever its content does.
 FOREVER = "public, max-age=31536000, immutable"
 LOGO = "logo.png"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -75,7 +75,7 @@ def load_assets() -> dict[str, Asset]:
 
 
 def _read(path: Path) -> bytes:
-    """A script is served as it is written, so that anyone can compare it with a release."""
+    """Minify styles. Scripts stay as written, so that anyone can compare them with a release."""
     content = path.read_bytes()
     return bytes(rcssmin.cssmin(content)) if path.suffix == ".css" else content
 
@@ -83,14 +83,10 @@ def _read(path: Path) -> bytes:
 def _make_asset(path: Path, content: bytes, version: str) -> Asset:
     charset = "" if content.isascii() else "; charset=utf-8"
     kind = "image/png" if path.name == LOGO else _TYPES[path.suffix] + charset
-    headers = {
-        "Content-Type": kind,
-        "Cache-Control": FOREVER,
-    }
     return Asset(
         url=reverse("respond:asset", args=[version, path.name]),
         integrity=hash_for_browser(content),
-        document=Document.from_bytes(content, headers),
+        document=Document.from_bytes(content, {"Content-Type": kind, "Cache-Control": FOREVER}),
     )
 
 

@@ -22,7 +22,7 @@ def find_client_address(request: HttpRequest) -> str:
 
 
 def read_client_address(environ: Mapping[str, Any]) -> str:
-    """Find the nearest sender that is not a trusted proxy. It could forge any earlier address.
+    """Find the nearest sender that is not a trusted proxy, since it could forge any earlier one.
 
     One IPv6 customer has a whole /64 to choose from, so that counts as one address.
     """
@@ -70,7 +70,7 @@ def check_limit(slug: str, addresses: Sequence[str]) -> None:
 
 
 def count_stored(slug: str, addresses: Sequence[str]) -> None:
-    """Only what is stored counts, so junk cannot use up the limit of others at its address."""
+    """Count only stored responses, so that junk cannot use up the limit of a shared address."""
     if settings.SUBMIT_LIMIT:
         stored = _get_counts(int(monotonic()) // 60)
         if len(stored) >= MAX_COUNTED_CLIENTS:
@@ -80,5 +80,5 @@ def count_stored(slug: str, addresses: Sequence[str]) -> None:
 
 @lru_cache(maxsize=1)
 def _get_counts(minute: int) -> Counter[tuple[str, str]]:
-    """Counts by survey and address. A new minute evicts the last one's counts and addresses."""
+    """Return the counts by survey and address. A new minute evicts the last one's addresses."""
     return Counter()

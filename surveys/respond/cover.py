@@ -1,12 +1,13 @@
 """The methods that a survey's pages explain, and how much cover respondents are told they give."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.utils.formats import number_format
 
 from surveys.definition.mechanisms import Design, Mechanism, format_epsilon
+from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
 
 PRIOR_ODDS = 10 / 90
@@ -17,7 +18,7 @@ class Cover:
     """The figures are rounded up, so that the page claims no more privacy than there is."""
 
     choices: int
-    one_in: int  # Chance sends each choice 1 time in so many.
+    one_in: int  # Chance sends each choice 1 time in this many.
     ratio: int
     after: int  # How sure one report can make someone who had `PRIOR_ODDS`, in percent.
     epsilon: str
@@ -45,24 +46,25 @@ def show_epsilon(epsilon: float) -> str:
 
 @dataclass(frozen=True)
 class Guide:
-    """One method, with the `cover` of whichever of its questions has the least. A list has none."""
+    """A method, with the `cover` of its least covered question. A list has no such figures."""
 
     mechanism: Mechanism
     cover: Cover | None
 
 
-def list_guides(questions: Sequence[Question], by_hand: bool = False) -> list[Guide]:
-    """Where people throw `by_hand`, coins and wheels have one label, and so state one cover."""
-    hidden = [question for question in questions if question.hides_answer]
-    if all(question.uses_coins for question in hidden):
+def list_guides(questions: Questionnaire, by_hand: bool = False) -> list[Guide]:
+    """List the methods to explain. A survey with only coins has a card of its own instead.
+
+    Where people throw `by_hand`, coins and wheels have one label, and so they state one cover.
+    """
+    if not questions.with_methods:
         return []
-    weakest: dict[str, Question] = {}
-    for question in hidden:
-        name = "" if by_hand and question.mechanism.thrown else question.mechanism.guide
-        known = weakest.setdefault(name, question)
-        if question.private and question.design.odds_ratio > known.design.odds_ratio:
-            weakest[name] = question
-    return [Guide(question.mechanism, _measure(question)) for question in weakest.values()]
+    alike = defaultdict(list)
+    for question in questions.hidden:
+        mechanism = question.mechanism
+        alike["" if by_hand and mechanism.thrown else mechanism.guide].append(question)
+    weakest = (max(each, key=lambda question: question.epsilon or 0) for each in alike.values())
+    return [Guide(question.mechanism, _measure(question)) for question in weakest]
 
 
 def _measure(question: Question) -> Cover | None:

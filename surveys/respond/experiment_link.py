@@ -17,7 +17,7 @@ from surveys.translations.choosing import choose_language
 
 @require_safe
 def show_survey_or_experiment(request: HttpRequest, slug: str) -> HttpResponse:
-    """Both kinds of link look alike. Surveys are tried first, so that they are no slower."""
+    """Serve either kind of link. Surveys come first, so that experiments do not slow them down."""
     try:
         return serve_cached(request, slug, render_survey)
     except Http404:
@@ -25,7 +25,7 @@ def show_survey_or_experiment(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _show_experiment(request: HttpRequest, slug: str) -> HttpResponse:
-    """The page shows no arm's title, since this person may not be meant to see it."""
+    """Serve the page that draws an arm. It shows no title, which could give another arm away."""
     arms = _find_arms(slug)
     first, *others = [find_cached_survey(arm).survey for arm, _ in arms]
     context = {
@@ -42,7 +42,7 @@ def _show_experiment(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def draw_arm(request: HttpRequest, slug: str) -> HttpResponse:
-    """With no cookie and no script nothing can remember the arm, so each visit draws afresh."""
+    """Draw an arm at each visit, since with no cookie and no script nothing can remember it."""
     arm = pick_arm(_find_arms(slug))
     return HttpResponseRedirect(_keep_query(request, reverse("respond:survey", args=[arm])))
 
@@ -52,7 +52,7 @@ def pick_arm(arms: Sequence[tuple[str, int]]) -> str:
 
 
 def _find_arms(slug: str) -> list[tuple[str, int]]:
-    """Each arm's slug and weight."""
+    """Find each opened arm's slug and weight."""
     arms = Arm.objects.filter(experiment__slug=slug).exclude(survey__status=State.DRAFT)
     if found := list(arms.values_list("survey__slug", "weight")):
         return found

@@ -103,7 +103,7 @@ def serve_manifest(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def serve_worker(request: HttpRequest, slug: str, identity: str) -> HttpResponse:
-    """A browser keeps its copy when this fails, so a pause never takes the form off a device."""
+    """Serve the worker. A browser keeps its copy if this fails, so a pause leaves it in place."""
     if _find_survey(slug, identity).state != State.OPEN:
         return error_response(409, "not_open", "Only an open survey can be stored on a device.")
     return serve_cached(request, slug, _render_worker)
@@ -111,7 +111,7 @@ def serve_worker(request: HttpRequest, slug: str, identity: str) -> HttpResponse
 
 @require_POST
 def report_state(request: HttpRequest, slug: str, identity: str) -> HttpResponse:
-    """This takes a POST, so that no cache can answer in Twocoin's place."""
+    """Answer only a POST, so that no cache can answer in Twocoin's place."""
     return JsonResponse({"status": _find_survey(slug, identity).state})
 
 

@@ -155,11 +155,11 @@ def draw_for_form(survey: Survey, name: str) -> Draw:
 def _serve_blank_form(
     request: HttpRequest, survey: Survey, invitation: str = "", asked: str = ""
 ) -> HttpResponse:
-    """After Back, the form must have the id that was sent, so that it cannot count twice.
+    """Serve a form that has the same id after Back, so that its response cannot count twice.
 
     The browser's cache usually sees to that. But a panel's form posts to its own address, which
-    evicts it. So that address holds a random name, and the id is a keyed hash of the name, because
-    a proxy may log the address.
+    evicts it from the cache. That address therefore holds a random name. The id is a keyed hash of
+    the name, because a proxy may log the address.
     """
     name = request.GET.get("form", "")
     draw = draw_for_form(survey, name)

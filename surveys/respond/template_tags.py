@@ -17,7 +17,7 @@ register = template.Library()
 
 @register.simple_tag
 def institution_style(inline: bool = False) -> str:
-    """`inline` is for a page that may need no other file."""
+    """Link to the styles of the institution's name, or put them `inline` in a single file."""
     if not settings.INSTITUTION_NAME:
         return ""
     style = load_assets()["institution.css"]
@@ -43,7 +43,7 @@ def institution(inline: bool = False) -> str:
 
 @register.simple_tag(takes_context=True)
 def picture(context: Mapping[str, Any], text: str) -> str:
-    """The picture that stands beside this text of the context's `question`, if there is one.
+    """Show the picture that stands beside this text of the context's `question`, if any does.
 
     A page without a `picture_folder`, such as a preview or a paper form, holds its pictures itself.
     """

@@ -1,1 +1,1 @@
-"""The pages for logging in, and for one's own account and colleagues."""
+"""The pages for logging in, and for one's own account, colleagues and teams."""

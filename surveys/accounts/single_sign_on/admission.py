@@ -35,7 +35,7 @@ class Visitor:
 
 
 def read_visitor(id_token: Mapping[str, Any], userinfo: Mapping[str, Any] | None) -> Visitor:
-    """`userinfo` is None if the provider refused to give it. Then the ID token alone decides."""
+    """Read the claims. If the provider refused to give `userinfo`, the ID token alone decides."""
     refused = "; the userinfo endpoint refused the access token" if userinfo is None else ""
     userinfo = userinfo or {}
     provider, claims = get_provider(), {**userinfo, **id_token}
@@ -66,7 +66,7 @@ def read_visitor(id_token: Mapping[str, Any], userinfo: Mapping[str, Any] | None
 
 
 def _read_verified_address(claims: Mapping[str, Any]) -> str:
-    """Microsoft Entra sends no `email_verified`. Its optional `xms_edov` says as much."""
+    """Return the address if it is verified, which Microsoft Entra says in `xms_edov`."""
     verdict = claims.get("email_verified", claims.get("xms_edov"))
     address = claims.get("email")
     verified = str(verdict).lower() in ("true", "1")
@@ -90,7 +90,7 @@ def _find_claim(claims: object, name: str) -> object:
 
 
 def _read_groups(claim: object) -> frozenset[str]:
-    """Some providers send a lone group without its list."""
+    """Read a list of groups, or the lone group that some providers send without a list."""
     groups = claim if isinstance(claim, list) else [claim]
     return frozenset(group for group in groups if isinstance(group, str))
 

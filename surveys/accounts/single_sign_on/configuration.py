@@ -37,7 +37,7 @@ class ProviderSettings:
 
 
 def get_provider() -> ProviderSettings:
-    """Call this only where single sign-on is known to be set up."""
+    """Return the settings, where single sign-on is known to be set up."""
     assert settings.SINGLE_SIGN_ON
     return settings.SINGLE_SIGN_ON
 

@@ -34,7 +34,7 @@ def uses_provider(user: User) -> bool:
 
 
 def is_login_overdue(user: User, period: timedelta) -> bool:
-    """True for a linked account that has not logged in at the provider for this long."""
+    """Tell whether a linked account has not logged in at the provider for this long."""
     recent = user.last_login and timezone.now() < user.last_login + period
     return bool(settings.SINGLE_SIGN_ON) and not recent and uses_provider(user)
 

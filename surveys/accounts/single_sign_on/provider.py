@@ -76,7 +76,7 @@ def start_attempt(request: HttpRequest, purpose: str, next_page: str, fresh: boo
 
 
 def choose_fresh_options() -> dict[str, str]:
-    """The parameters that keep the provider from answering silently for whoever is logged in."""
+    """Choose parameters that keep the provider from silently answering for a past login."""
     if get_provider().issuer == GOOGLE:  # It never asks for a password again.
         return {"prompt": "select_account"}
     # `max_age` obliges a provider to send `auth_time`. Entra also makes it the lifetime of its
@@ -85,7 +85,7 @@ def choose_fresh_options() -> dict[str, str]:
 
 
 def finish_attempt(request: HttpRequest) -> ProviderReply | None:
-    """Return None if this browser started no such attempt, or if it has expired or been used."""
+    """Check the reply. Return None if this browser has no such attempt, or it is used or old."""
     client = _make_client()
     stored = client.framework.get_state_data(request.session, request.GET.get("state"))
     if not stored:
@@ -114,7 +114,7 @@ def finish_attempt(request: HttpRequest) -> ProviderReply | None:
 
 
 def _fetch_userinfo(client: Any, token: Mapping[str, Any]) -> Mapping[str, Any] | None:
-    """A provider may keep the address and the groups out of the ID token. None if it refuses."""
+    """Fetch the claims that the ID token may lack, or return None if the provider refuses."""
     if "userinfo_endpoint" not in client.server_metadata:
         return {}
     # Authlib would not send a token that has a minute or less to live. The provider can judge that.

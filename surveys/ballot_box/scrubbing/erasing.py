@@ -9,13 +9,14 @@ from django.db import OperationalError, connection, transaction
 from surveys.ballot_box.receipt_digests import keep_receipt_digests
 from surveys.ballot_box.scrubbing import postgresql_files, retries, sqlite_files
 from surveys.ballot_box.scrubbing.retries import ScrubBlocked
+from surveys.errors import describe_outage
 from surveys.models import Mailing, Roster, Survey, Undelivered
 from surveys.models.erasure import Moment, erase_data, erase_models, list_erased_tables
 from surveys.models.installation import Scrub
 
 
 def empty_ballot_box(survey: Survey) -> None:
-    """Call after the closing count. The survey then waits for `scrub_files`."""
+    """Erase the rows after the closing count. The survey then waits for `scrub_files`."""
     keep_receipt_digests(survey)
     erase_data(survey.pk, Moment.CLOSING)
     Scrub.objects.get_or_create(survey_id=survey.pk, deleted=False, defaults={"emptied": True})
@@ -26,14 +27,14 @@ def forget_addresses(survey: Survey) -> None:
 
 
 def scrub_after_deletion(survey: Survey) -> None:
-    """Call in the transaction that deletes the survey. A draft has held nobody's data."""
+    """Ask for a scrub, in the transaction that deletes the survey. A draft needs none."""
     if survey.opened_at:
         Scrub.objects.create(survey_id=survey.pk, deleted=True)
         transaction.on_commit(empty_deleted, robust=True)
 
 
 def scrub_after_expiry(survey: Survey) -> None:
-    """Call last in the transaction that deletes a final survey's responses."""
+    """Erase and ask for a scrub, last in the transaction that deletes a survey's responses."""
     erase_data(survey.pk, Moment.EXPIRY)
     # A slow second count may have left a row, whose scrub could be under way already.
     Scrub.objects.filter(survey_id=survey.pk, deleted=False).delete()
@@ -52,7 +53,7 @@ def empty_deleted() -> None:
 
 
 def scrub_files() -> list[Scrub]:
-    """Return the scrubs that are done. If something is in the way, record it and return none."""
+    """Scrub the files, and return the finished scrubs. If that is blocked, record the cause."""
     if not (scrubs := list(Scrub.objects.filter(emptied=True))):
         return []
     files = sqlite_files if connection.vendor == "sqlite" else postgresql_files
@@ -62,8 +63,7 @@ def scrub_files() -> list[Scrub]:
         retries.record_failure(blocked)
         return []
     except OperationalError as error:
-        cause = str(error).partition("\n")[0]
-        retries.record_failure(ScrubBlocked(f"The database reports: {cause}."))
+        retries.record_failure(ScrubBlocked(f"The database reports: {describe_outage(error)}."))
         return []
     retries.record_success()
     return scrubs

@@ -1,4 +1,4 @@
-"""Until a vacuum, a deleted row stays in its page with the number of its transaction."""
+"""Scrub PostgreSQL, where a deleted row stays in its page with its transaction until a vacuum."""
 
 import time
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = (0, 0.05, 0.25)
 
 
 def scrub_tables(tables: Sequence[str], scrubs: Sequence[Scrub]) -> None:
-    """Unlike VACUUM FULL, this lets other surveys' responses in while it runs."""
+    """Vacuum the tables. Unlike VACUUM FULL, this lets other surveys' responses in meanwhile."""
     with connection.cursor() as cursor:
 
         def list_unscrubbed() -> list[str]:

@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 class ScrubBlocked(Exception):
-    """Its message is for owners. A `transient` cause is reported only if it lasts a minute."""
+    """The message is for owners, who see a `transient` cause only if it lasts a minute."""
 
     def __init__(self, cause: str, transient: bool = False) -> None:
         super().__init__(cause)

@@ -48,7 +48,7 @@ def _rewrite(tables: Sequence[str]) -> None:
 
 
 def _check_disk(needed: int) -> None:
-    """A rewrite that ran out of room would fill the disk for other surveys' responses too."""
+    """Refuse a rewrite that would fill the disk, and so keep out other surveys' responses."""
     free = shutil.disk_usage(Path(connection.settings_dict["NAME"]).parent).free
     if free < needed:
         raise ScrubBlocked(

@@ -19,7 +19,7 @@ _FAIR = (1, 1)
 
 @dataclass(frozen=True)
 class Draw:
-    """What was drawn for one person: by key, each half and each random question's code."""
+    """What was drawn for one person. `values` has each half and each random answer, by key."""
 
     values: Mapping[str, int]
 
@@ -35,7 +35,7 @@ class Draw:
         return cls({name: choices(range(len(weights)), weights)[0] for name, weights in wanted})
 
     def to_text(self) -> str:
-        """Each value has three digits, so that every draw has the same length."""
+        """Write each value with three digits, so that every draw has the same length."""
         return "".join(f"{value:03}" for value in self.values.values())
 
     @classmethod
@@ -52,7 +52,7 @@ UNDRAWN = Draw({})  # The page's script decides.
 
 
 def list_weights(questions: Sequence[Question]) -> dict[str, Sequence[float]]:
-    """By name, everything that is drawn for each person, with the weights of its values."""
+    """Map the name of everything that is drawn for a person to the weights of its values."""
     wanted: dict[str, Sequence[float]] = {}
     for question in questions:
         if question.is_random:
@@ -65,7 +65,7 @@ def list_weights(questions: Sequence[Question]) -> dict[str, Sequence[float]]:
 
 
 def list_versions(questions: Sequence[Question]) -> list[Draw] | None:
-    """The smallest set of paper forms that has every draw at its rate, or None if it is too big."""
+    """List the fewest paper forms that have every draw at its rate, unless they are too many."""
     copies = {name: _count_copies(weights) for name, weights in list_weights(questions).items()}
     if math.prod(map(sum, copies.values())) > MAX_VERSIONS:
         return None
@@ -77,7 +77,7 @@ def list_versions(questions: Sequence[Question]) -> list[Draw] | None:
 
 
 def _count_copies(weights: Sequence[float]) -> list[int]:
-    """The smallest whole numbers in the proportions of `weights`."""
+    """Find the smallest whole numbers in the proportions of `weights`."""
     exact = [Fraction(str(weight)) for weight in weights]
     shares = [weight / sum(exact) for weight in exact]
     total = math.lcm(*(share.denominator for share in shares))

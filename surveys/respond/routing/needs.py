@@ -13,12 +13,12 @@ Needs = tuple[Requirement, ...]
 
 
 def has_routing(questions: Sequence[Question]) -> bool:
-    """Whether people can be shown different things, so that the page needs routing.js."""
+    """Tell whether people can be shown different things, so that the page needs routing.js."""
     return bool(list_weights(questions) or find_gates(questions))
 
 
 def find_needs(questions: Sequence[Question], draw: Draw) -> dict[str, Needs]:
-    """By key, the answers that must still be given to show a question.
+    """Map each question's key to the answers that must still be given to show it.
 
     A question that `draw` rules out has no entry.
     """
@@ -32,7 +32,7 @@ def find_needs(questions: Sequence[Question], draw: Draw) -> dict[str, Needs]:
 
 
 def _settle(requirement: Requirement, draw: Draw, needs: Mapping[str, Needs]) -> Needs | None:
-    """What is left of a requirement after the draw, or None if it can no longer be met."""
+    """Return what is left of a requirement after the draw, or None if it cannot be met."""
     key = requirement.source.key
     if key not in needs:
         return None
@@ -42,7 +42,7 @@ def _settle(requirement: Requirement, draw: Draw, needs: Mapping[str, Needs]) ->
 
 
 def list_answers(requirement: Requirement) -> list[int | str]:
-    """The submitted answers, or the ticks, that meet it."""
+    """List the submitted answers, or the ticks, that meet the requirement."""
     answer_type = requirement.source.answer_type
     return [
         NOT_APPLICABLE if code == NOT_APPLICABLE_CODE else answer_type.decode(code)
@@ -51,7 +51,7 @@ def list_answers(requirement: Requirement) -> list[int | str]:
 
 
 def drop_implied(needs: Sequence[Requirement]) -> list[Requirement]:
-    """Beside "Sales", nobody needs to read "Sales or Support"."""
+    """Drop what a narrower requirement implies, such as "Sales or Support" beside "Sales"."""
     return [
         wide
         for wide in needs
@@ -66,7 +66,7 @@ def write_for_script(needs: Needs) -> str:
 
 @dataclass(frozen=True)
 class Wanted:
-    """A requirement as respondents read it, in the active language. `number` is its source's."""
+    """A requirement as respondents read it. On paper, `number` names the earlier question."""
 
     requirement: Requirement
     number: int = 0
@@ -79,7 +79,7 @@ class Wanted:
 
     @property
     def bounds(self) -> list[str]:
-        """The ends of its answers, if those are a run of numbers."""
+        """The lowest and the highest wanted answer, if those are a run of numbers."""
         codes, answer_type = self.requirement.codes, self.requirement.source.answer_type
         if isinstance(answer_type, WholeNumber) and 2 < len(codes) == max(codes) - min(codes) + 1:
             first, last = answer_type.decode(min(codes)), answer_type.decode(max(codes))

@@ -18,13 +18,13 @@ class Jump:
 
 
 def number_questions(questions: Sequence[Question]) -> dict[str, int]:
-    """A question has the same number in every version of a paper form. A random one has none."""
+    """Number the questions alike in every version of a paper form, leaving out random ones."""
     keys = [question.key for question in questions if not question.is_random]
     return {key: number for number, key in enumerate(keys, 1)}
 
 
 def list_cells(questions: Sequence[Question], draw: Draw) -> list[tuple[str, str]]:
-    """What a typist copies from a paper form to say its version, as names and cells.
+    """List the columns and cells that a typist copies from a paper form to give its version.
 
     A half is named by its question's number, since a list's key can give its statement away.
     """
@@ -37,7 +37,7 @@ def list_cells(questions: Sequence[Question], draw: Draw) -> list[tuple[str, str
 
 
 def find_jumps(questions: Sequence[Question], draw: Draw) -> dict[str, list[Jump]]:
-    """By key, the jumps to print at a question, the longest first.
+    """Map each question's key to the jumps that are printed at it, with the longest first.
 
     A jump passes every following question that needs the same answer. Jumps lie inside each other
     and never cross, or someone could land past a test that they have not taken.
@@ -48,7 +48,7 @@ def find_jumps(questions: Sequence[Question], draw: Draw) -> dict[str, list[Jump
     for key in keys:
         implied[key] = set(needs[key]).union(*(implied[each.source.key] for each in needs[key]))
     jumps: dict[str, list[Jump]] = {}
-    passed: dict[Requirement, int] = {}  # What a reader is known to meet, and up to which place.
+    passed: dict[Requirement, int] = {}  # What readers have met, and the place where that ends.
     for place, key in enumerate(keys):
         passed = {requirement: end for requirement, end in passed.items() if end > place}
         limit = min(passed.values(), default=len(keys))
