@@ -13,6 +13,8 @@ from surveys.models import Survey
 
 CAP = 3
 DEFAULT_EPSILON = 1.0
+MAX_TABLES = 100
+MAX_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,16 @@ def price_tables(
     survey: Survey, specs: Sequence[TableSpec], epsilon: float
 ) -> dict[TableSpec, int]:
     """Share `epsilon` equally among the tables that the ledger does not hold yet."""
+    specs, questions = list(dict.fromkeys(specs)), survey.get_questions()
+    if len(specs) > MAX_TABLES:
+        raise ValidationError({"tables": f"A report holds at most {MAX_TABLES} tables."})
+    if sum(len(spec.list_groups(questions)) for spec in specs) > MAX_ROWS:
+        raise ValidationError({"tables": f"A report holds at most {MAX_ROWS:,} groups in all."})
     check_publishable(survey, specs)
     if not 0 < epsilon <= CAP:
         raise ValidationError({"epsilon": f"ε must be above 0 and at most {CAP}, not {epsilon}."})
     paid = dict(NoisyTable.objects.filter(survey=survey).values_list("key", "cost"))
-    new = [spec for spec in dict.fromkeys(specs) if spec.key not in paid]
+    new = [spec for spec in specs if spec.key not in paid]
     if not new:
         return {}
     survey.check_unexpired("new published table")

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analytics.disclosure.entry import is_holding_out
-from analytics.disclosure.ledger import DEFAULT_EPSILON
+from analytics.disclosure.ledger import DEFAULT_EPSILON, price_tables
 from analytics.disclosure.public_tables import can_break_down
 from analytics.reports.public import publishing
 from analytics.reports.public.form import PublishForm
@@ -42,7 +42,7 @@ def publish_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 def _review(request: HttpRequest, survey: Survey, form: PublishForm) -> HttpResponse:
     specs, spending = form.cleaned_data["tables"], form.cleaned_data["spending"]
-    publishing.price_report(survey, specs, spending or DEFAULT_EPSILON)
+    price_tables(survey, specs, spending or DEFAULT_EPSILON)  # This refuses what publishing would.
     return render_page(
         request,
         survey,

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from analytics.disclosure.ledger import CAP, DEFAULT_EPSILON
+from analytics.disclosure.ledger import CAP, DEFAULT_EPSILON, MAX_TABLES
 from analytics.disclosure.public_tables import MAX_BY, TableSpec
 from analytics.reports.public import publishing
 from surveys.api.base import OwnerView, make_serializer
@@ -40,7 +40,7 @@ class PublishSerializer(StrictSerializer):
     tables = BoundedListField(
         child=TableSpecSerializer(),
         required=False,
-        max_length=publishing.MAX_TABLES,
+        max_length=MAX_TABLES,
         help_text="By default those of the last report or, for the first, the counts of each "
         "background question and the planned breakdowns.",
     )

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,7 +15,6 @@ from analytics.disclosure.ledger import (
     DEFAULT_EPSILON,
     Ledger,
     pay_for_tables,
-    price_tables,
     read_ledger,
 )
 from analytics.disclosure.public_tables import (
@@ -30,8 +28,6 @@ from surveys.heartbeat import wait_for_worker
 from surveys.locks import change_survey
 from surveys.models import Survey
 
-MAX_TABLES = 100
-MAX_ROWS = 10_000
 WAIT_SECONDS = 5
 
 
@@ -77,22 +73,6 @@ def list_unpaid(survey: Survey, specs: Sequence[TableSpec]) -> list[TableSpec]:
     return [spec for spec in specs if spec.key not in paid]
 
 
-def price_report(
-    survey: Survey, specs: Sequence[TableSpec], epsilon: float
-) -> dict[TableSpec, int]:
-    """Return what each new table would cost. Refuse a report that cannot be published."""
-    _check_size(survey, specs)
-    return price_tables(survey, specs, epsilon)
-
-
-def _check_size(survey: Survey, specs: Sequence[TableSpec]) -> None:
-    specs, questions = list(dict.fromkeys(specs)), survey.get_questions()
-    if len(specs) > MAX_TABLES:
-        raise ValidationError({"tables": f"A report holds at most {MAX_TABLES} tables."})
-    if sum(len(spec.list_groups(questions)) for spec in specs) > MAX_ROWS:
-        raise ValidationError({"tables": f"A report holds at most {MAX_ROWS:,} groups in all."})
-
-
 def publish_report(
     survey: Survey,
     user: User,
@@ -105,7 +85,6 @@ def publish_report(
     """
     with change_survey(survey):
         specs = list_default_tables(survey) if specs is None else specs
-        _check_size(survey, specs)
         spent = pay_for_tables(survey, specs, epsilon)
         stored = NoisyTable.objects.filter(survey=survey)
         keys = [spec.key for spec in specs]
