@@ -25,7 +25,7 @@ _SCRIPTS = Path(settings.ASSET_DIR, "templates", "exports", "replication")
 
 
 def write_replication(survey: Survey) -> bytes:
-    """The rows are packed as they are written, so only the packed file is ever held."""
+    """Write the package. The rows are packed as they come, so they are never held unpacked."""
     survey.policy.check_keeps_rows("replication package")
     survey.check_unexpired("replication package")
     check_final(survey)
@@ -71,13 +71,13 @@ def write_replication(survey: Survey) -> bytes:
 
 
 def _may_be_huge(rows: ExportedRows) -> bool:
-    """Not every program opens ZIP64, so it is used only for rows that may need it."""
+    """Say whether the rows may need ZIP64, which not every program can open."""
     longest = sum(max(len(str(value)) for value in c.by_code.values()) + 2 for c in rows.columns)
     return 4 * longest * rows.heading.count > ZIP64_LIMIT
 
 
 def _list_design(survey: Survey, results: Results, rows_name: str) -> list[list[Cell]]:
-    """Where questions have methods of their own, only the codebook has their probabilities."""
+    """Write design.csv. If questions have methods, only the codebook has their probabilities."""
     design = SurveyDesign(survey).coins or DIRECT
     shared = not any(question.method for question in survey.get_questions())
     fields: dict[str, Cell] = {

@@ -12,7 +12,7 @@ def make_token() -> str:
 
 
 class ReportLink(models.Model):
-    """Opens a survey's internal report, or one group's page of it. Ending a link deletes it.
+    """A link to a survey's internal report, or to one group's page. Ending a link deletes it.
 
     Nothing is stored when it is read. A group's link goes to one person, so even a count of its
     visits would describe that person.
@@ -32,7 +32,7 @@ class ReportLink(models.Model):
         ]
 
     def __str__(self) -> str:
-        """For the audit trail, which every viewer can read. So it never holds the token."""
+        """Name the link for the audit trail, without its token, since every viewer reads that."""
         return f"to the page of “{self.group}” ({self.by})" if self.by else "to the whole report"
 
     @property

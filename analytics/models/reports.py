@@ -27,9 +27,9 @@ class NoisyTable(models.Model):
     """An entry in a survey's ledger. It is paid for when made, and goes only with the survey."""
 
     survey = models.ForeignKey(Survey, models.CASCADE, db_index=False, related_name="noisy_tables")
-    # See `analytics.disclosure.public_tables`.
+    # The `key` of a `TableSpec`, in `analytics.disclosure.public_tables`.
     key = models.CharField(max_length=100)
-    # Its ε in millionths, which add up without rounding.
+    # The table's ε in millionths, which add up without rounding.
     cost = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     in_report = models.BooleanField(default=True)

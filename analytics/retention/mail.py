@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 def mail_warnings() -> None:
-    """The audit trail records each warning, so only a new owner or a new date gets another mail."""
+    """Mail each warning that the audit trail lacks. A new owner or a new date gets another."""
     if not settings.MAIL_ENABLED:
         return
     ending = filter_ending(timezone.now() + RETENTION_WARNING).filter(owner__is_active=True)

@@ -22,7 +22,7 @@ from surveys.models import Survey
 
 class CommentaryField(forms.CharField):
     def to_python(self, value: object) -> str:
-        """A browser counts a line break as one character, and sends two."""
+        """Shorten line breaks, which a browser counts as one character but sends as two."""
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 

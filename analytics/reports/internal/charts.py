@@ -144,7 +144,7 @@ def _draw_line(figure: TopicFigure) -> ChartLine:
 
 
 def _draw_trend(figure: TopicFigure) -> Sparkline | None:
-    """A group's own private estimates are mostly the coins' noise, so they get no line."""
+    """Draw a score's last waves, but not a group's private ones, which are mostly noise."""
     trend = getattr(figure.share, "trend", [])
     recent = [point for point in trend if trend[-1].wave - point.wave < _TREND_WAVES]
     if len(recent) < 2 or (figure.group and figure.topic.private):
@@ -163,7 +163,7 @@ def _draw_trend(figure: TopicFigure) -> Sparkline | None:
 
 
 def _add_distribution(line: ChartLine, topic: Topic, result: QuestionResult) -> ChartLine:
-    """With coins, each answer's share is too loose to draw without its interval."""
+    """Add a direct scale's bars. With coins, the shares are too loose to draw without intervals."""
     outside = result.not_applicable
     if outside is not None and result.n and not topic.code:
         line = replace(line, not_applicable=format_percent(outside / (outside + result.n), 0))

@@ -93,7 +93,7 @@ def state_changes(source: ReportSource) -> list[ReportFinding]:
 
 
 def _drop_repeats(signals: Sequence[Signal]) -> list[Signal]:
-    """A question says nothing new beside its score, nor a team beside its department."""
+    """Drop a question whose score has the same verdict, and a team whose department has."""
     said = {(f.group and f.group.key, f.topic.key, verdict) for f, verdict in signals}
 
     def is_repeat(signal: Signal) -> bool:

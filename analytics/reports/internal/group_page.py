@@ -55,7 +55,7 @@ class GroupPage:
 def read_group_page(
     survey: Survey, earlier_waves: Sequence[Survey], by: str, which: str | int, banded: bool = False
 ) -> GroupPage:
-    """`which` is the group's label, or its position in the table of the question `by`."""
+    """Read the page of a group of the question `by`. `which` is its label or its position."""
     source = read_source(survey, earlier_waves, banded)
     for group in source.all_groups:
         if group.has_page and group.table.by == by and which in (group.result.label, group.place):

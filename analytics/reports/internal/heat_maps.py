@@ -106,7 +106,7 @@ def _draw(
     groups: Sequence[ReportGroup],
     notes: Sequence[str],
 ) -> list[HeatMap]:
-    """If the topics are too many for one table, share them evenly among several."""
+    """Draw one heat map or, if the topics are too many for one, several of even width."""
     if not any(group.has_page for group in groups):
         return [HeatMap(title, [], [], notes)]
     nested, parts, maps = _nest(groups), max(ceil(len(topics) / MAX_COLUMNS), 1), []

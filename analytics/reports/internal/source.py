@@ -103,7 +103,7 @@ class ReportSource:
 def read_source(
     survey: Survey, earlier_waves: Sequence[Survey], banded: bool = False
 ) -> ReportSource:
-    """`earlier_waves` are the waves that the reader may see, oldest first."""
+    """Read the results. `earlier_waves` are the waves that the reader may see, oldest first."""
     waves = WaveChanges(survey, earlier_waves)
     groups, results = waves.read_groups(), waves.read_results()
     changes = waves.compare_shares(results)
@@ -117,7 +117,7 @@ def list_groups(results: GroupResults) -> list[ReportGroup]:
 
 
 def name_table(table: GroupTable) -> str:
-    """Respondents read "Your department", but the report's readers need "Department"."""
+    """Turn the respondents' "Your department" into the report's "Department"."""
     name = table.text.rstrip(":")
     return name[5:6].upper() + name[6:] if name.startswith("Your ") else name
 

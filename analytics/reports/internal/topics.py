@@ -79,7 +79,7 @@ class Topic:
 
 
 def list_question_topics(questions: Sequence[Question]) -> list[Topic]:
-    """A question with unordered choices has a topic for each choice, and any other has one."""
+    """List a topic for each question with results or, if its choices are unordered, each choice."""
     topics, section, place = [], "", 0
     for question in questions:
         section = question.section or section

@@ -110,7 +110,7 @@ def _take_whole_questions(topics: Sequence[Topic]) -> list[Topic]:
 
 
 def _rank_scales(source: ReportSource, topics: Sequence[Topic]) -> list[Topic]:
-    """Only scales of one length can be ranked, so this takes the length that most of them have."""
+    """Rank the scales of the commonest length. Scales of different lengths cannot be compared."""
     alike: dict[object, list[Topic]] = {}
     for topic in topics:
         if (question := topic.question).type == Scale.name:
@@ -129,7 +129,7 @@ def name_version(text: str) -> str:
 
 @transaction.atomic
 def save_commentary(survey: Survey, user: User, text: str, replaces: str) -> None:
-    """`replaces` is the version that the writer saw. Saving the same text again does nothing."""
+    """Save plain text over the version that its writer saw. The same text again does nothing."""
     commentary = Commentary.objects.select_for_update().get_or_create(survey=survey)[0]
     if text == commentary.text:
         return
