@@ -7,18 +7,10 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 
 from analytics.planning.method_forecasts import USUAL_CHANCES, make_methods
-from analytics.stats.arm_sizes import (
-    AssumedArm,
-    find_best_split,
-    find_experiment_power,
-    find_total,
-    find_widest_margin,
-)
-from analytics.stats.planning import Asking
+from analytics.stats.planning import POWER, ArmSplit, Asking, AssumedArm
 from surveys.definition.mechanisms import NAMED, Design
 from surveys.models.experiment import MAX_ARMS, MIN_ARMS
 
-USUAL_POWER = 0.8
 # What an arm can be planned with before it exists. A method has the planner's usual chances.
 USUAL_DESIGNS: dict[str, Asking] = NAMED | {
     name: design for name, design in make_methods(USUAL_CHANCES).items() if name == design.name
@@ -56,7 +48,7 @@ def forecast_experiment(
     *,
     weights: Sequence[int] = (),
     respondents: int | None = None,
-    power: float = USUAL_POWER,
+    power: float = POWER,
     choices: int = 2,
 ) -> ExperimentForecast:
     if not MIN_ARMS <= len(designs) <= MAX_ARMS:
@@ -77,20 +69,20 @@ def forecast_experiment(
         for design, share in zip(designs, rounded, strict=True)
     ]
 
-    def forecast(split: Sequence[int]) -> SplitForecast:
-        needed = find_total(arms, split, power)
-        sizes = [math.ceil(needed * part / sum(split)) for part in split]
+    def forecast(split: ArmSplit) -> SplitForecast:
+        needed = split.find_total(power)
+        sizes = [math.ceil(needed * part / sum(split.weights)) for part in split.weights]
         audience = respondents or sum(sizes)
         return SplitForecast(
-            weights=list(split),
+            weights=list(split.weights),
             respondents=sum(sizes),
             arm_sizes=sizes,
-            power=find_experiment_power(arms, split, audience),
-            margin=find_widest_margin(arms, split, audience),
+            power=split.find_power(audience),
+            margin=split.find_margin(audience),
         )
 
     return ExperimentForecast(
-        best=forecast(find_best_split(arms, power)),
-        even=forecast([1] * len(arms)),
-        given=forecast(weights) if weights else None,
+        best=forecast(ArmSplit.find_best(arms, power)),
+        even=forecast(ArmSplit(arms, [1] * len(arms))),
+        given=forecast(ArmSplit(arms, weights)) if weights else None,
     )

@@ -12,8 +12,8 @@ from django.utils.text import capfirst
 from analytics.admin.planner import PercentField
 from analytics.experiments.building import WantedArm, change_experiment
 from analytics.experiments.building_pages import ArmRowsForm
-from analytics.experiments.planner import USUAL_DESIGNS, USUAL_POWER, forecast_experiment
-from analytics.stats.planning import Asking
+from analytics.experiments.planner import USUAL_DESIGNS, forecast_experiment
+from analytics.stats.planning import POWER, Asking
 from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
@@ -47,7 +47,7 @@ class ArmAssumptionsForm(ArmRowsForm):
     def __init__(
         self, query: dict[str, Any], designs: Sequence[Asking], arms: Sequence[Arm]
     ) -> None:
-        start: dict[str, Any] = {"power": round(100 * USUAL_POWER), "choices": 2}
+        start: dict[str, Any] = {"power": round(100 * POWER), "choices": 2}
         expected = [arm.survey.expected_responses or 0 for arm in arms]
         if arms and all(expected):
             start["respondents"] = min(sum(expected), MAX_EXPECTED_RESPONSES)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analytics.planning.survey_design import SurveyDesign
-from analytics.rehearsals.asking import Reach
+from analytics.rehearsals.people import Reach
 from analytics.rehearsals.scenario import Scenario
 from analytics.stats.rates import find_critical_value
 from surveys.definition.questions import Question

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Precision:
-    """`interval` is the mean one, and `margin` half of its width.
+    """`interval` is the mean of the intervals to expect, and `margin` is half of its width.
 
     `gap` is the least true difference from everyone else at which a group would stand out in four
     surveys of five. It is None if no difference is enough, and for everyone together.
@@ -21,9 +21,10 @@ class Precision:
 
 @dataclass(frozen=True)
 class GroupOutlook:
-    """`responses` are expected of it. It has a column in a share `shown` of surveys, of `n` people.
+    """A group from which so many `responses` are expected.
 
-    `private` and `direct` are for a question of that kind, where the group has figures for one.
+    It has its own column in a share `shown` of surveys, with `n` people on average. `private` and
+    `direct` are for a question of that kind, if the group would have figures for one.
     """
 
     label: str
@@ -117,12 +118,12 @@ class Outlook:
         return self.private or self.direct
 
     def list_shown(self) -> list[tuple[TableOutlook, GroupOutlook]]:
-        """The groups that have figures more often than not, smallest first."""
+        """List the groups that have figures more often than not, smallest first."""
         shown = [(t, g) for t in self.tables for g in t.groups if g.shown >= 0.5 and g.precision]
         return sorted(shown, key=lambda pair: pair[1].responses)
 
     def find_middle_group(self, by: str = "") -> tuple[TableOutlook, GroupOutlook] | None:
-        """Of all tables, or of one."""
+        """Find the shown group of median size, among all tables or in the table `by`."""
         shown = [pair for pair in self.list_shown() if by in ("", pair[0].by)]
         return shown[(len(shown) - 1) // 2] if shown else None
 
@@ -141,7 +142,7 @@ class RehearsalVerdict:
 
 @dataclass(frozen=True)
 class Remedy:
-    """`changes` can be sent to the survey as they are. Without any, its questions need editing."""
+    """`changes` can be sent to the survey as they are. If empty, the owner must edit it."""
 
     name: str
     title: str

@@ -6,11 +6,8 @@ from statistics import fmean
 import numpy as np
 
 from analytics.disclosure.blanking import list_blanked_questions
-from analytics.disclosure.counting import NoisePlan
-from analytics.rehearsals.asking import Reach
-from analytics.rehearsals.people import simulate_responses
+from analytics.rehearsals.people import Reach, simulate_responses
 from analytics.rehearsals.scenario import Scenario
-from surveys.definition.questions import Question
 from surveys.models import Survey
 
 # Whether blanking touches a question varies little, so a few surveys settle it.
@@ -19,7 +16,7 @@ _BLANKING_RUNS = 9
 
 @dataclass(frozen=True)
 class GroupSize:
-    """`shown` is the share of surveys in which it has a column, and `n` its mean size there."""
+    """The group has a column in a share `shown` of surveys, and `n` is its mean size in those."""
 
     shown: float
     n: float
@@ -37,11 +34,6 @@ class GroupSizes:
     blanked: list[str]
     groups: dict[tuple[str, str], GroupSize]
     reach: Reach
-
-    def find_sigma(self, draft: Survey, question: Question, by: Question | None) -> float:
-        """Of a count in everyone's totals. With a holdout, those add up two draws."""
-        plan = NoisePlan(draft.policy, draft.get_questions().background, self.blanked)
-        return plan.find_sigma(question, by) * (2**0.5 if draft.holdout else 1)
 
 
 def simulate_group_sizes(draft: Survey, scenario: Scenario, runs: int) -> GroupSizes:

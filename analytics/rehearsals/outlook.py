@@ -1,117 +1,105 @@
-"""From the sizes of a draft's groups to their margins, and the gaps that they could show."""
+"""Forecast every figure of a rehearsal: for everyone, for each group and for each score."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from analytics.rehearsals.figures import (
+    Chances,
     GroupOutlook,
     Outlook,
     Precision,
+    ProblemOutlook,
     QuestionOutlook,
+    ScoreOutlook,
     TableOutlook,
 )
-from analytics.rehearsals.group_sizes import GroupSizes
-from analytics.rehearsals.precision import (
-    count_tests,
-    expect_counts,
-    expect_interval,
-    expect_list_interval,
-    find_list_gap,
-    find_visible_gap,
-)
-from analytics.rehearsals.scenario import (
-    Scenario,
-    assume_share,
-    choose_outcome,
-    list_examples,
-    list_special_questions,
-)
-from analytics.rehearsals.scores import Place, forecast_problem, forecast_scores
-from surveys.definition.mechanisms import ItemList
-from surveys.definition.questions import DIRECT, PRIVATE, Question
-from surveys.models import Survey
+from analytics.rehearsals.places import Place
+from analytics.rehearsals.precision import find_score_power
+from analytics.rehearsals.scenario import list_examples, list_special_questions
+from analytics.results.scores import list_scores
+from surveys.definition.outcomes import needs_yes
+from surveys.definition.questions import Question
+
+# The share with a problem in one group, and elsewhere.
+PROBLEM, USUAL = 0.3, 0.08
+# The size of the score that is tried for a draft that has no private one.
+_SEVERAL = 4
 
 
-def forecast_outlook(draft: Survey, scenario: Scenario, sizes: GroupSizes) -> Outlook:
-    examples = {DIRECT if q.direct else PRIVATE: q for q in list_examples(draft)}
-    shares = {kind: assume_share(question, draft, scenario) for kind, question in examples.items()}
+def forecast_outlook(everyone: Place) -> Outlook:
+    questions, sizes = everyone.draft.get_questions(), everyone.sizes
+    examples = list_examples(everyone.draft)
 
-    def measure(kind: str, by: Question | None = None, label: str = "") -> Precision | None:
-        if kind not in examples:
-            return None
-        return measure_precision(draft, scenario, sizes, examples[kind], shares[kind], by, label)
+    def measure(place: Place) -> tuple[Precision | None, Precision | None]:
+        """Measure the private example and the direct one."""
+        found = {question.direct: place.measure(question) for question in examples}
+        return found.get(False), found.get(True)
 
     def forecast_table(by: Question) -> TableOutlook:
         groups, asked = [], sizes.reach.find_share(by)
-        for label, responses in zip(
-            by.choices, scenario.list_sizes(by, draft.get_questions()), strict=True
-        ):
-            size = sizes.groups[by.key, label]
-            kinds = measure(PRIVATE, by, label), measure(DIRECT, by, label)
-            groups.append(
-                GroupOutlook(label, asked * responses, size.shown, size.n or None, *kinds)
+        for label, n in zip(by.choices, everyone.scenario.list_sizes(by, questions), strict=True):
+            size, kinds = (
+                sizes.groups[by.key, label],
+                measure(replace(everyone, by=by, label=label)),
             )
+            groups.append(GroupOutlook(label, asked * n, size.shown, size.n or None, *kinds))
         return TableOutlook(by.key, by.text, sizes.hidden[by.key], groups)
 
-    grouping = sorted(draft.get_questions().grouping, key=lambda by: not by.background)
-    tables = [forecast_table(by) for by in grouping]
-    outlook = Outlook(sizes.runs, measure(PRIVATE), measure(DIRECT), tables)
-    everyone, middle = Place(draft, scenario, sizes), outlook.find_middle_group()
+    tables = [
+        forecast_table(by) for by in sorted(questions.grouping, key=lambda q: not q.background)
+    ]
+    outlook = Outlook(sizes.runs, *measure(everyone), tables)
+    middle, scores = outlook.find_middle_group(), []
+    for name, own in list_scores(questions).items():
+        group = everyone.select(*middle).measure_score(own) if middle else None
+        scores.append(ScoreOutlook(name, own[0].kind, len(own), everyone.measure_score(own), group))
     # The first background question is usually the department.
     department = (tables and outlook.find_middle_group(tables[0].by)) or middle
-    return replace(
-        outlook,
-        scores=forecast_scores(everyone, Place.of(everyone, *middle) if middle else None),
-        problem=forecast_problem(Place.of(everyone, *department)) if department else None,
-    )
+    problem = _forecast_problem(everyone.select(*department)) if department else None
+    return replace(outlook, scores=scores, problem=problem)
 
 
-def forecast_questions(
-    draft: Survey, scenario: Scenario, sizes: GroupSizes, outlook: Outlook
-) -> list[QuestionOutlook]:
+def forecast_questions(everyone: Place, outlook: Outlook) -> list[QuestionOutlook]:
     middle = outlook.find_middle_group()
-    group = middle and (draft.get_question(middle[0].by), middle[1].label)
-
-    def forecast(question: Question) -> QuestionOutlook:
-        given = draft, scenario, sizes, question, assume_share(question, draft, scenario)
-        return QuestionOutlook(
+    return [
+        QuestionOutlook(
             question.key,
             question.text,
             question.mechanism.noun,
-            sizes.reach.expect_people(question, scenario.responses),
-            measure_precision(*given),
-            measure_precision(*given, *group) if group else None,
+            everyone.sizes.reach.expect_people(question, everyone.scenario.responses),
+            everyone.measure(question),
+            everyone.select(*middle).measure(question) if middle else None,
+        )
+        for question in list_special_questions(everyone.draft)
+    ]
+
+
+def _forecast_problem(place: Place) -> ProblemOutlook | None:
+    """Set one private question against the largest private score, or several copies of itself."""
+    questions = place.draft.get_questions()
+    private = [question for question in questions.private if not needs_yes(question)]
+    if not (private and place.by):
+        return None
+    several = max(list_scores(private).values(), key=len, default=[])
+    name = several[0].score if len(several) > 1 else None
+    one = replace((several or private)[0], score="")
+    others = [q for q in questions if q.key not in {each.key for each in (one, *several)}]
+    if not name:
+        several = [replace(one, score="The problem")] * _SEVERAL
+    if len(place.expect_score(several, USUAL)) < 2:
+        return None
+
+    def measure(asked: Sequence[Question]) -> Chances:
+        own, rest = place.expect_score(asked, USUAL)
+        tests = place.count_tests([*others, *asked], one.kind, of_scores=len(asked) > 1)
+        return Chances(
+            questions=len(asked),
+            epsilon=math.fsum(question.design.epsilon for question in asked),
+            unadjusted=find_score_power(own, rest, USUAL, PROBLEM, 1),
+            marked=find_score_power(own, rest, USUAL, PROBLEM, tests),
         )
 
-    return [forecast(question) for question in list_special_questions(draft)]
-
-
-def measure_precision(
-    draft: Survey,
-    scenario: Scenario,
-    sizes: GroupSizes,
-    question: Question,
-    share: float,
-    by: Question | None = None,
-    label: str = "",
-) -> Precision | None:
-    """For one group of the table `by`, or for everyone. None if it would be too small to show."""
-    if not (counts := expect_counts(draft, scenario, sizes, question, by, label)):
-        return None
-    tests = count_tests(draft.get_questions(), question.kind, sizes)
-    if question.is_list:
-        return _measure_list(share, [count.n for count in counts], len(question.items), tests)
-    own, design = counts[0], choose_outcome(question).design
-    low, high = expect_interval(share, own, design)
-    plain_low, plain_high = expect_interval(
-        share, own._replace(yes_variance=0, no_variance=0), design
+    return ProblemOutlook(
+        place.by.key, place.label, PROBLEM, USUAL, name, measure([one]), measure(several)
     )
-    gap = find_visible_gap(share, own, counts[1], design, tests) if len(counts) > 1 else None
-    margin = (high - low) / 2
-    return Precision(margin, [low, high], gap, max(margin - (plain_high - plain_low) / 2, 0))
-
-
-def _measure_list(share: float, sizes: list[float], items: int, tests: int) -> Precision:
-    """`sizes` has a group's answers or everyone's, then those of any people outside it."""
-    low, high = expect_list_interval(share, sizes[0], design := ItemList(items))
-    gap = find_list_gap(share, sizes[0], sizes[1], design, tests) if len(sizes) > 1 else None
-    return Precision((high - low) / 2, [low, high], gap)

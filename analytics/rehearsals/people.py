@@ -1,5 +1,8 @@
 """Simulated respondents. Each answer is independent of the others, so no group truly differs."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from zlib import crc32
 
 import numpy as np
@@ -9,15 +12,20 @@ from analytics.rehearsals.scenario import SKIP_RATES, Scenario, assume_share, ch
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.answer_types import SKIP, WholeNumber
 from surveys.definition.ballot_layout import BallotLayout
+from surveys.definition.conditions import ALWAYS
+from surveys.definition.gates import find_gates
 from surveys.definition.nesting import Nesting, find_nestings
 from surveys.definition.questions import Question
 from surveys.models import Survey
+
+# With so many people, the share who meet a condition is right to within about a point.
+_PEOPLE = 20_000
 
 
 def simulate_responses(
     draft: Survey, scenario: Scenario, run: int, layout: BallotLayout | None = None
 ) -> Patterns:
-    """What would be stored, for all of the draft's questions or for those of a `layout`."""
+    """Simulate what would be stored for the draft's questions, or for those of a `layout`."""
     codes = simulate_codes(draft, layout or draft.get_layout(), scenario, run)
     return Patterns.from_rows(codes, np.ones(len(codes), np.int64))
 
@@ -25,7 +33,7 @@ def simulate_responses(
 def simulate_codes(
     draft: Survey, layout: BallotLayout, scenario: Scenario, run: int
 ) -> NDArray[np.uint8]:
-    """A row for each person. A run has the same backgrounds whatever else the draft asks."""
+    """Simulate a row for each person. A run has the same backgrounds whatever else is asked."""
     people = scenario.responses
     codes = np.empty((people, layout.width), np.uint8)
     nestings = find_nestings(layout.questions)
@@ -57,7 +65,7 @@ def simulate_codes(
 def _draw_groups(
     groups: int, asked: list[int] | None, people: int, random: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Everyone who is asked is as likely to answer, and answers once."""
+    """Draw the people's groups. Everyone who is asked is as likely to answer, and answers once."""
     if asked is None:
         return random.integers(groups, size=people)
     if sum(asked) < people:  # Teams' headcounts can fall short of their department's.
@@ -69,7 +77,7 @@ def _draw_groups(
 def _draw_within(
     nesting: Nesting, outer: NDArray[np.uint8], asked: list[int] | None, random: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Each person gets a team of their own department, if it has any."""
+    """Give each person a team of their own department, if it has any."""
     codes = np.full(len(outer), SKIP)
     for parent in sorted(set(nesting.parents)):
         offered, members = nesting.list_offered(parent), outer == parent
@@ -99,3 +107,40 @@ def _draw_answers(
     forced = [design.forced_no, design.forced_yes] if codes == 2 else design.forced_yes
     sent = random.choice(codes, people, p=np.add(forced, design.truthful * true))
     return np.column_stack([sent, random.integers(2, size=people)]) if question.has_halves else sent
+
+
+def keep_routing(questions: Sequence[Question]) -> BallotLayout:
+    """Keep only the questions that form groups, and those that a condition reads."""
+    sources = {key for question in questions for key in question.condition.keys}
+    return BallotLayout(
+        replace(q, show_if=q.condition, section="", section_if=ALWAYS)
+        for q in questions
+        if q.forms_groups or q.key in sources
+    )
+
+
+class Reach:
+    """How many people a draft's conditions let through. Without any, nothing is simulated."""
+
+    def __init__(self, draft: Survey, scenario: Scenario) -> None:
+        questions = draft.get_questions()
+        self.draft, self.scenario = draft, replace(scenario, responses=_PEOPLE)
+        self.gates, self.layout = find_gates(questions), keep_routing(questions)
+
+    @cached_property
+    def _codes(self) -> NDArray[np.uint8]:
+        return simulate_codes(self.draft, self.layout, self.scenario, 0)
+
+    def find_share(self, question: Question, by: Question | None = None, label: str = "") -> float:
+        """Find the share of everyone, or of one group, that is shown the question."""
+        if not (gate := self.gates.get(question.key)):
+            return 1
+        shown = self.layout.find_shown(gate, self._codes)
+        if by:
+            shown = shown[self._codes[:, self.layout.get_column(by.key)] == by.choices.index(label)]
+        return float(shown.mean()) if len(shown) else 0
+
+    def expect_people(self, question: Question, responses: int) -> int:
+        """Expect how many are asked, to the two digits that a forecast can claim."""
+        share = self.find_share(question)
+        return responses if share == 1 else round(float(f"{share * responses:.2g}"))

@@ -1,80 +1,35 @@
-"""What the intervals, and the test for standing out, would make of a group of some size."""
+"""What the application's intervals, and its test for standing out, would make of a group.
+
+Web requests use the normal approximation in `stats/planning.py`. That is too rough for the small
+groups of a rehearsal, so these forecasts call the real methods on likely counts.
+"""
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from statistics import NormalDist, fmean
 
 import numpy as np
 
-from analytics.rehearsals.group_sizes import GroupSizes
-from analytics.rehearsals.scenario import SKIP_RATES, Scenario, choose_yes
-from analytics.results.scores import list_scores
 from analytics.stats.comparisons.against_the_rest import compare_with_rest, find_noise_of_gap
-from analytics.stats.evidence import FALSE_DISCOVERY_RATE, counts_as_evidence
+from analytics.stats.evidence import CONFIDENCE, counts_as_evidence
 from analytics.stats.likelihood import chance_of_at_most
-from analytics.stats.planning import find_error
+from analytics.stats.planning import POWER, find_bonferroni_value, find_variance
 from analytics.stats.rates import Interval, clip, find_critical_value, mirror, to_rate
 from analytics.stats.shares.intervals import find_exact_interval
 from analytics.stats.shares.noisy_totals import find_noisy_interval
+from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design, ItemList
-from surveys.definition.outcomes import needs_yes
-from surveys.definition.questions import Question
-from surveys.models import Survey
 
-POWER = 0.8
 _DRAWS = 300
-
-
-def expect_counts(
-    draft: Survey,
-    scenario: Scenario,
-    sizes: GroupSizes,
-    question: Question,
-    by: Question | None,
-    label: str,
-) -> list[YesCount]:
-    """But for their yeses: a group's count or everyone's, then that of any people outside it.
-
-    There are none if the group would be too small to show.
-    """
-    members = sizes.groups[by.key, label].n if by else scenario.responses
-    if (people := members * sizes.reach.find_share(question, by, label)) < draft.min_group:
-        return []
-    yes, sigma = choose_yes(question), sizes.find_sigma(draft, question, by)
-    answering = 1 if question.required else 1 - fmean(SKIP_RATES)
-    # Which counts make up its yeses and its noes, as the stored totals have them.
-    counts = len(question.choices) if yes and question.answer_type.width == 1 else 2
-    counts = 2 if by and draft.policy.splits_in_two(question) else counts
-    sides = (1, 1) if counts == 2 else (len(yes), counts - len(yes))
-
-    def expect(people: float, groups: float) -> YesCount:
-        n, variance = max(round(people * answering), 1), groups * sigma**2
-        return YesCount(0, n, sides[0] * variance, sides[1] * variance, max(round(people), n))
-
-    others = scenario.responses * sizes.reach.find_share(question) - people
-    if not by or others < 1:
-        return [expect(people, 1)]
-    shown = sum(sizes.groups[by.key, choice].shown for choice in by.choices)
-    return [expect(people, 1), expect(others, max(shown - 1, 1))]
-
-
-def count_tests(
-    questions: Sequence[Question], kind: str, sizes: GroupSizes, of_scores: bool = False
-) -> int:
-    """By what `groups.standouts` multiplies the p-value of a lone finding of this kind."""
-    own = [question for question in questions if question.kind == kind]
-    scores = len(list_scores(own))
-    shares = scores if of_scores else sum(len(q.choices) if needs_yes(q) else 1 for q in own)
-    groups = sum(group.shown for group in sizes.groups.values())
-    return max(1, round(shares * groups)) * (2 if scores else 1)
+_NORMAL = NormalDist()
 
 
 @lru_cache(1000)
 def expect_interval(share: float, group: YesCount, design: Design) -> Interval:
-    """The mean of each end. Near 0% or 100% it is far narrower than the usual formula says."""
+    """Find the mean of each end. Near 0% or 100%, the usual formula would be far too wide."""
     n, rate = int(group.n), to_rate(share, design)
     if group.noisy:
         random = np.random.default_rng(0)
@@ -94,10 +49,10 @@ def expect_interval(share: float, group: YesCount, design: Design) -> Interval:
 def find_visible_gap(
     share: float, group: YesCount, rest: YesCount, design: Design, tests: int
 ) -> float | None:
-    """The least gap to the `rest`, in whole points, at which a group stands out with `POWER`.
+    """Find the least gap to the `rest` at which a group stands out, or None if no gap is enough.
 
-    It is upwards, or downwards from a share above 50%. None means that no gap is enough. Alone
-    among `tests` tests, a finding has its p-value multiplied by their number in the adjustment.
+    The gap is upwards, or downwards from a share above 50%. If it is the only real difference among
+    so many `tests`, the adjustment multiplies its p-value by their number.
     """
     if share > 0.5:
         group, rest = (
@@ -117,8 +72,7 @@ def find_visible_gap(
 
     needed = [find_least_yes(yes) for yes in _list_likely_counts(int(rest.n), usual, 5)]
 
-    def find_chance(yes: int, rate: float) -> float:
-        """That the group's count reaches `yes`."""
+    def find_chance_to_reach(yes: int, rate: float) -> float:
         if yes > n:
             return 0
         if not noise:
@@ -126,17 +80,32 @@ def find_visible_gap(
         return 1 - NormalDist(n * rate, math.sqrt(n * rate * (1 - rate) + noise)).cdf(yes - 0.5)
 
     def find_power(gap: float) -> float:
-        return fmean(find_chance(yes, min(1, to_rate(share + gap, design))) for yes in needed)
+        rate = min(1, to_rate(share + gap, design))
+        return fmean(find_chance_to_reach(yes, rate) for yes in needed)
 
-    gaps = [points / 100 for points in range(1, int(round(100 * (1 - share), 6)) + 1)]
-    place = bisect_left(gaps, POWER, key=find_power)
-    return gaps[place] if place < len(gaps) else None
+    return _find_least_gap(share, find_power)
+
+
+def _list_likely_counts(n: int, rate: float, slices: int) -> list[int]:
+    """List the middle count of each of so many equally likely slices of a binomial distribution."""
+
+    def find_chance(yes: int) -> float:
+        return float(chance_of_at_most(yes, n, rate))
+
+    return [bisect_left(range(n), (each + 0.5) / slices, key=find_chance) for each in range(slices)]
+
+
+def _find_least_gap(share: float, find_power: Callable[[float], float]) -> float | None:
+    """Find the fewest whole points that reach `POWER`, within the room that the share leaves."""
+    room = int(round(100 * max(share, 1 - share), 6))
+    points = 1 + bisect_left(range(1, room + 1), POWER, key=lambda each: find_power(each / 100))
+    return points / 100 if points <= room else None
 
 
 def expect_list_interval(share: float, n: float, design: ItemList) -> Interval:
-    """The mean of each end. The interval is centred on the estimate once that is clipped."""
-    spread = NormalDist(share, find_error(share, n, design))
-    margin = find_critical_value(0.95) * spread.stdev
+    """Find the mean of each end. A list's interval is centred on its clipped estimate."""
+    spread = NormalDist(share, math.sqrt(find_variance(share, design) / n))
+    margin = find_critical_value(CONFIDENCE) * spread.stdev
     estimates = [clip(spread.inv_cdf((each + 0.5) / _DRAWS)) for each in range(_DRAWS)]
     return fmean(clip(e - margin) for e in estimates), fmean(clip(e + margin) for e in estimates)
 
@@ -144,19 +113,25 @@ def expect_list_interval(share: float, n: float, design: ItemList) -> Interval:
 def find_list_gap(
     share: float, n: float, rest: float, design: ItemList, tests: int
 ) -> float | None:
-    """As `find_visible_gap`, by the normal approximation."""
-    error = math.hypot(find_error(share, n, design), find_error(share, rest, design))
-    errors = NormalDist().inv_cdf(1 - FALSE_DISCOVERY_RATE / tests / 2) + NormalDist().inv_cdf(
-        POWER
+    error = math.sqrt(find_variance(share, design) * (1 / n + 1 / rest))
+    critical = find_bonferroni_value(tests)
+    return _find_least_gap(share, lambda gap: _NORMAL.cdf(gap / error - critical))
+
+
+def find_score_gap(share: float, own: ScoreCounts, rest: ScoreCounts, tests: int) -> float | None:
+    sign = 1 if share <= 0.5 else -1
+    return _find_least_gap(
+        share, lambda gap: find_score_power(own, rest, share, share + sign * gap, tests)
     )
-    gap = math.ceil(100 * errors * error) / 100
-    return gap if gap <= max(share, 1 - share) else None
 
 
-def _list_likely_counts(n: int, rate: float, slices: int) -> list[int]:
-    """The middle count of each of so many equally likely slices of a binomial distribution."""
-
-    def find_chance(yes: int) -> float:
-        return float(chance_of_at_most(yes, n, rate))
-
-    return [bisect_left(range(n), (each + 0.5) / slices, key=find_chance) for each in range(slices)]
+def find_score_power(
+    own: ScoreCounts, rest: ScoreCounts, usual: float, odd: float, tests: int
+) -> float:
+    """Find the chance that a group at `odd` stands out, as the one real difference in `tests`."""
+    common = (own.n * odd + rest.n * usual) / (own.n + rest.n)
+    error = math.sqrt(own.find_variance(common) + rest.find_variance(common))
+    # Fisher's test asks for about half a person more than a normal curve does.
+    step = max(0.5 / own.n, own.half_step if len(own.counts) == 1 else 0)
+    spread = math.sqrt(own.find_variance(odd) + rest.find_variance(usual))
+    return _NORMAL.cdf((abs(odd - usual) - find_bonferroni_value(tests) * error - step) / spread)

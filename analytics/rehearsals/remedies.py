@@ -1,19 +1,14 @@
-"""What would help a draft. Each is rehearsed too, and offered only if it gains something."""
+"""Changes that would help a draft. Each is rehearsed too, and offered only if it gains."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from analytics.presentation.wording import format_percent
 from analytics.rehearsals.figures import Outlook, Precision, Remedy
-from analytics.rehearsals.group_sizes import GroupSizes, simulate_group_sizes
-from analytics.rehearsals.outlook import forecast_outlook, measure_precision
+from analytics.rehearsals.outlook import forecast_outlook
+from analytics.rehearsals.places import Place
 from analytics.rehearsals.scenario import Scenario, change_draft, list_examples
-from analytics.rehearsals.sentences import (
-    LITTLE_HIDDEN,
-    format_gap,
-    format_margin,
-    name_group,
-)
+from analytics.rehearsals.sentences import LITTLE_HIDDEN, format_gap, format_margin, name_group
 from analytics.rehearsals.workload import estimate_workload
 from surveys.common.lists import join_first
 from surveys.definition.mechanisms import DESIGNS, Design
@@ -27,32 +22,16 @@ _MERGED_SIZE = 30
 _DESIGN_TITLES = {"die": "Use a die", "three-coin": "Use three coins"}
 
 
-@dataclass(frozen=True)
-class Baseline:
-    """The draft as it stands."""
-
-    draft: Survey
-    scenario: Scenario
-    sizes: GroupSizes
-    outlook: Outlook
-
-
-def _rehearse(draft: Survey, scenario: Scenario) -> Outlook | None:
-    """None if the changed draft would take too long."""
-    if not (runs := estimate_workload(draft, scenario).remedy_runs):
-        return None
-    return forecast_outlook(draft, scenario, simulate_group_sizes(draft, scenario, runs))
-
-
-def list_remedies(base: Baseline) -> list[Remedy]:
-    """Those that cost no privacy come first."""
-    if base.scenario.responses < base.draft.min_group:
+def list_remedies(everyone: Place, outlook: Outlook) -> list[Remedy]:
+    """List the remedies, first those that cost no privacy."""
+    if everyone.scenario.responses < everyone.draft.min_group:
         return []
-    return [*_offer_merging(base), *_offer_less_cover(base)]
+    merging = _offer_merging(everyone.draft, everyone.scenario, outlook)
+    return [*merging, *_offer_less_cover(everyone, outlook)]
 
 
 def _compare_hidden(before: Outlook, after: Outlook) -> str:
-    """Nothing unless less is hidden in all. A table that loses by it is then named too."""
+    """If less is hidden in all, name each table that gains or loses. Otherwise say nothing."""
     if sum(t.hidden for t in before.tables) - sum(t.hidden for t in after.tables) < LITTLE_HIDDEN:
         return ""
     pairs = sorted(
@@ -67,8 +46,7 @@ def _compare_hidden(before: Outlook, after: Outlook) -> str:
     return f"In all, less is then hidden: {join_first(parts)}." if parts else ""
 
 
-def _offer_merging(base: Baseline) -> Iterator[Remedy]:
-    draft, scenario = base.draft, base.scenario
+def _offer_merging(draft: Survey, scenario: Scenario, before: Outlook) -> Iterator[Remedy]:
     least = max(_MERGED_SIZE, 3 * draft.min_group)
     # Departments and their teams are an organization's own structure, so they stay as they are.
     nested = {key for q in draft.get_questions() if q.within for key in (q.key, q.within)}
@@ -91,11 +69,13 @@ def _offer_merging(base: Baseline) -> Iterator[Remedy]:
         for by in free
     }
     changed = change_draft(draft, questions=[question.to_json() for question in questions])
-    if not (after := _rehearse(changed, replace(scenario, groups={**scenario.groups, **groups}))):
+    scenario = replace(scenario, groups={**scenario.groups, **groups})
+    if not (runs := estimate_workload(changed, scenario).remedy_runs):
         return
+    after = forecast_outlook(Place.simulate(changed, scenario, runs))
     gains = []
     for key, part in merged:
-        old = min((base.outlook.find_group(key, c) for c in part), key=lambda g: g.responses)
+        old = min((before.find_group(key, c) for c in part), key=lambda g: g.responses)
         new = after.find_group(key, part[0])
         if new.shown >= 0.5 and new.precision:
             shown = old.precision if old.shown >= 0.5 else None
@@ -108,19 +88,19 @@ def _offer_merging(base: Baseline) -> Iterator[Remedy]:
         yield Remedy(
             "merge",
             "Merge small choices",
-            " ".join([*gains[:3], _compare_hidden(base.outlook, after)]).strip(),
+            " ".join([*gains[:3], _compare_hidden(before, after)]).strip(),
             "None: a larger group is better cover. You can no longer tell those choices apart.",
             {},
         )
 
 
 def _count_asked(by: Question, scenario: Scenario, choice: str) -> int:
-    """Equal groups are drawn from so many people that none runs out."""
+    """Give a choice its headcount, or else so many people that equal groups never run out."""
     return scenario.groups[by.key][choice] if by.key in scenario.groups else 1_000_000
 
 
 def _merge_neighbours(by: Question, scenario: Scenario, least: int) -> list[list[str]]:
-    """Only neighbours, since choices are often in order. Those that nobody is in are dropped."""
+    """Merge only neighbours, since choices are often in order. Drop those that nobody is in."""
     sizes = dict(zip(by.choices, scenario.list_sizes(by, [by]), strict=True))
     parts = [[choice] for choice in by.choices if sizes[choice]]
     while len(parts) > 2:
@@ -134,20 +114,19 @@ def _merge_neighbours(by: Question, scenario: Scenario, least: int) -> list[list
     return parts
 
 
-def _offer_less_cover(base: Baseline) -> Iterator[Remedy]:
-    """Coins decide no group's size, so these need no new simulation."""
-    draft, sizes, share = base.draft, base.sizes, base.scenario.share
-    middle = base.outlook.find_middle_group()
-    now = middle[1].private if middle else base.outlook.private
+def _offer_less_cover(everyone: Place, outlook: Outlook) -> Iterator[Remedy]:
+    """Offer other coins, or none. Coins decide no group's size, so nothing is simulated again."""
+    draft, middle = everyone.draft, outlook.find_middle_group()
+    now = middle[1].private if middle else outlook.private
     if not now or now.margin <= _FINE_MARGIN:
         return
     question = list_examples(draft)[0]
-    place = (draft.get_question(middle[0].by), middle[1].label) if middle else (None, "")
+    place = everyone.select(*middle) if middle else everyone
 
     def compare(asked: Question) -> str:
         questions = [asked if each.key == asked.key else each for each in draft.get_questions()]
         changed = change_draft(draft, questions=[each.to_json() for each in questions])
-        then = measure_precision(changed, base.scenario, sizes, asked, share, *place) or now
+        then = replace(place, draft=changed).measure(asked, everyone.scenario.share) or now
         return _compare_precision(name_group(*middle) if middle else "everyone", now, then)
 
     thrown = question.mechanism is question.coins

@@ -17,7 +17,7 @@ MAX_RESPONSES = 100_000
 MAX_HEADCOUNT = 10_000_000
 # Each simulated survey draws its own rate for each optional question.
 SKIP_RATES = 0.01, 0.05
-# All that a rehearsal's figures depend on.
+# A rehearsal's figures depend on no other field of the survey.
 REHEARSED_FIELDS = ("questions", "design", "min_group", "release", "holdout")
 
 Headcounts = Mapping[str, Mapping[str, int]]
@@ -32,7 +32,7 @@ class Scenario:
     groups: Headcounts = field(default_factory=dict)
 
     def list_asked(self, by: Question, questions: Sequence[Question]) -> list[int] | None:
-        """Each choice's headcount. A department without one has those of its teams together."""
+        """List each choice's headcount. A department without one adds up those of its teams."""
         if by.key in self.groups:
             return [self.groups[by.key][choice] for choice in by.choices]
         for inner in questions:
@@ -42,9 +42,9 @@ class Scenario:
         return None
 
     def list_sizes(self, by: Question, questions: Sequence[Question]) -> list[float]:
-        """The responses to expect with each choice.
+        """List the responses to expect with each choice.
 
-        Without headcounts, the choices share everyone equally, or teams their department.
+        Without headcounts, the choices are equally large, and so are a department's teams.
         """
         if by.weights:
             return [self.responses * each / sum(by.weights) for each in by.weights]
@@ -66,7 +66,7 @@ def _add_up_by_parent(inner: Question, people: Sequence[int]) -> Counter[str]:
 
 
 def check_headcounts(survey: Survey, responses: int, groups: Headcounts) -> Headcounts:
-    """Return them with 0 for each choice that was left out."""
+    """Check the headcounts, and return them with 0 for each choice that was left out."""
     questions = {question.key: question for question in survey.get_questions().background}
     known = f"The keys are {', '.join(questions)}." if questions else "This survey has none."
     faults = {}
@@ -84,7 +84,7 @@ def check_headcounts(survey: Survey, responses: int, groups: Headcounts) -> Head
 
 
 def find_fault(by: Question, counts: Mapping[str, int], responses: int) -> str:
-    """What is wrong with one question's headcounts, if anything."""
+    """Say what is wrong with one question's headcounts, if anything."""
     key, choices = by.key, by.choices
     for choice, count in counts.items():
         if choice not in choices:
@@ -94,7 +94,7 @@ def find_fault(by: Question, counts: Mapping[str, int], responses: int) -> str:
             return f"The headcount of “{choice}” {rule}."
     # Teams need not hold everyone, since a department may have none.
     if (total := sum(counts.values())) < (1 if by.within else responses):
-        missing = " A choice without one counts as nobody." * (len(counts) < len(choices))
+        missing = " A choice without one counts as nobody." if len(counts) < len(choices) else ""
         return (
             f"These headcounts add up to {total:,}, too few people to give {responses:,} "
             f"responses. Count everyone whom you will ask, or expect fewer responses.{missing}"
@@ -103,15 +103,15 @@ def find_fault(by: Question, counts: Mapping[str, int], responses: int) -> str:
 
 
 def change_draft(draft: Survey, **changes: object) -> Survey:
-    """A copy that is never saved."""
+    """Make a changed copy of the draft, which is never saved."""
     return Survey(**{name: getattr(draft, name) for name in REHEARSED_FIELDS} | changes)
 
 
 def list_examples(draft: Survey) -> list[Question]:
-    """The questions whose margins are forecast: a private one, then a direct one, if it has them.
+    """Choose a private question and a direct one, if the draft has them, to forecast margins for.
 
-    Those that everyone is asked come first, and of them yes/no questions with coins, as the easiest
-    to speak of. A list stands in if no question is private. Numbers have no share.
+    A question that everyone is asked is preferred, and then a yes/no question with coins, which is
+    the easiest to speak of. A list stands in if no question is private. Numbers have no share.
     """
     questions = [
         q for q in draft.get_questions().outcomes if q.answer_type.shape != WholeNumber.shape
@@ -124,7 +124,7 @@ def list_examples(draft: Survey) -> list[Question]:
 
 
 def list_special_questions(draft: Survey) -> list[Question]:
-    """The questions that need a margin of their own, for a method, a list or a condition."""
+    """List the questions whose method, list or condition gives them a margin of their own."""
     return [
         q
         for q in draft.get_questions().outcomes
@@ -133,16 +133,11 @@ def list_special_questions(draft: Survey) -> list[Question]:
 
 
 def choose_outcome(question: Question) -> Outcome:
-    """Its yeses, its favourable answers, or else its first choice."""
+    """Choose what counts as yes: a yes, the favourable answers, or else the first choice."""
     return Outcome.choose(question, question.choices[:1] if needs_yes(question) else ())
 
 
-def choose_yes(question: Question) -> tuple[str, ...]:
-    """The labels that count as yes in a rehearsal. A yes/no question and a list have none."""
-    return choose_outcome(question).yes if question.choices else ()
-
-
 def assume_share(question: Question, draft: Survey, scenario: Scenario) -> float:
-    """The owner's share is of what needs cover, so direct questions beside it are evenly split."""
+    """Assume the owner's share, but 50% for a direct question in a survey with private ones."""
     beside = question.direct and any(each.hides_answer for each in draft.get_questions())
     return 0.5 if beside else scenario.share

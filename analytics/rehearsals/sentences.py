@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from analytics.presentation.wording import format_percent, format_range
+from analytics.presentation.wording import format_chance, format_percent, format_range
 from analytics.rehearsals.figures import (
     GroupOutlook,
     Outlook,
@@ -12,14 +12,14 @@ from analytics.rehearsals.figures import (
     RehearsalVerdict,
     TableOutlook,
 )
-from analytics.rehearsals.scenario import Scenario, choose_yes, list_examples
+from analytics.rehearsals.scenario import Scenario, choose_outcome, list_examples
 from surveys.common.lists import join_first
 from surveys.definition.mechanisms.base import format_epsilon
 from surveys.definition.outcomes import name_yes
 from surveys.definition.questions import DIRECT, PRIVATE
 from surveys.models import Survey
 
-# Less than this is not worth a sentence, and more than the second is worth a warning.
+# These are the hidden shares of a question's answers that are worth a sentence, and a warning.
 LITTLE_HIDDEN, MUCH_HIDDEN = 0.05, 0.2
 # Groups seldom differ by more, so a survey that needs such a gap will find nothing.
 LARGE_GAP = 0.5
@@ -30,7 +30,7 @@ def format_margin(margin: float) -> str:
 
 
 def format_gap(gap: float) -> str:
-    return f"{100 * gap:.0f} point{'s' * (round(100 * gap) != 1)}"
+    return "1 point" if round(100 * gap) == 1 else f"{100 * gap:.0f} points"
 
 
 def name_group(table: TableOutlook, group: GroupOutlook) -> str:
@@ -50,8 +50,9 @@ def state_verdict(draft: Survey, scenario: Scenario, outlook: Outlook) -> Rehear
         *_state_scores(outlook),
         *_state_hidden(outlook),
         *_state_largest_loss(outlook),
-        *_state_limits(draft, outlook),
     ]
+    if outlook.tables and draft.holdout:
+        sentences.append("Until you end the holdout, groups have only half of these responses.")
     if not outlook.tables:
         return RehearsalVerdict(
             "No background question, so no groups to compare.", sentences, False
@@ -87,7 +88,7 @@ def _state_overall(draft: Survey, scenario: Scenario, outlook: Outlook) -> Itera
     if not (examples := list_examples(draft)):
         yield "This survey asks only for numbers, whose margins the planner gives."
     elif outlook.precision:
-        yes = name_yes(choose_yes(examples[0]))
+        yes = name_yes(choose_outcome(examples[0]).yes if examples[0].choices else ())
         yield (
             f"If {scenario.responses:,} answer, and {100 * scenario.share:g}% would truthfully "
             f"{f'choose {yes} for' if yes else 'say yes to'} “{examples[0].text}”, everyone's "
@@ -118,7 +119,7 @@ def _state_middle_group(scenario: Scenario, outlook: Outlook) -> Iterator[str]:
 
 
 def _state_scores(outlook: Outlook) -> Iterator[str]:
-    """The first private score, or else the first of all."""
+    """Describe the first private score, or else the first of any kind."""
     for score in sorted(outlook.scores, key=lambda each: each.kind != PRIVATE)[:1]:
         if precision := score.middle_group or score.everyone:
             who = "that group has" if score.middle_group else "everyone's figure has"
@@ -128,12 +129,11 @@ def _state_scores(outlook: Outlook) -> Iterator[str]:
 
 
 def state_problem(draft: Survey, problem: ProblemOutlook) -> list[str]:
-    """What a score of several private questions gains over one, and what it costs."""
+    """Say what a score of several private questions gains over one, and what it costs."""
     one, several = problem.one, problem.several
-    unrelated = draft.get_questions().rests_on_secrets
-    assumed = (
-        " With unrelated questions, that holds only if nobody knows their answers." * unrelated
-    )
+    assumed = ""
+    if draft.get_questions().rests_on_secrets:
+        assumed = " With unrelated questions, that holds only if nobody knows their answers."
     score = f"your score “{problem.score}”" if problem.score else "a score"
     return [
         f"Suppose that {problem.share:.0%} of “{problem.group}” have a problem, against "
@@ -150,7 +150,7 @@ def state_problem(draft: Survey, problem: ProblemOutlook) -> list[str]:
 
 
 def _format_chance(chance: float) -> str:
-    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+    return "under 1%" if chance < 0.01 else format_chance(chance)
 
 
 def _format_odds(epsilon: float) -> str:
@@ -182,7 +182,7 @@ def _state_hidden(outlook: Outlook) -> Iterator[str]:
 
 
 def _state_largest_loss(outlook: Outlook) -> Iterator[str]:
-    """A small mean can hide that one small group is often lost."""
+    """Name the group that is most often hidden, since a small mean would not show its loss."""
     lost = [(t, g) for t in outlook.tables for g in t.groups if g.responses and g.shown < 0.8]
     if lost and outlook.list_shown():
         table, group = max(lost, key=lambda pair: pair[1].responses * (1 - pair[1].shown))
@@ -193,18 +193,14 @@ def _state_largest_loss(outlook: Outlook) -> Iterator[str]:
         )
 
 
-def _state_limits(draft: Survey, outlook: Outlook) -> Iterator[str]:
-    if outlook.tables and draft.holdout:
-        yield "Until you end the holdout, groups have only half of these responses."
-
-
 def describe_table(table: TableOutlook, share: float) -> list[str]:
-    """Its largest and its smallest group, and what it loses."""
+    """Describe a table's largest and smallest groups, and the answers that it hides."""
     groups = sorted((g for g in table.groups if g.responses), key=lambda g: -g.responses)
     shown = [(g, precision) for g in groups if g.shown >= 0.5 and (precision := g.precision)]
     alike = len(groups) > 1 and groups[0].responses == groups[-1].responses
+    lead = "A group such as " if alike else ""
     sentences = [
-        f"{'A group such as ' * alike}“{group.label}” has about {group.responses:,.0f} responses "
+        f"{lead}“{group.label}” has about {group.responses:,.0f} responses "
         f"and a margin of {format_margin(precision.margin)}: a true {100 * share:g}% would read "
         f"like “{format_range(precision.interval)}”. {_state_gap(precision, share)}"
         for group, precision in shown[:1] + ([] if alike else shown[1:][-1:])

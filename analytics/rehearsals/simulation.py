@@ -10,10 +10,10 @@ from analytics.disclosure.halves import split_patterns
 from analytics.disclosure.totals import Totals
 from analytics.jobs import to_stored
 from analytics.rehearsals.figures import RehearsalVerdict
-from analytics.rehearsals.group_sizes import simulate_group_sizes
 from analytics.rehearsals.outlook import forecast_outlook, forecast_questions
 from analytics.rehearsals.people import simulate_responses
-from analytics.rehearsals.remedies import Baseline, list_remedies
+from analytics.rehearsals.places import Place
+from analytics.rehearsals.remedies import list_remedies
 from analytics.rehearsals.scenario import Scenario
 from analytics.rehearsals.sentences import describe_table, state_problem, state_verdict
 from analytics.rehearsals.workload import check_workload
@@ -23,17 +23,15 @@ from surveys.models import Survey
 
 
 def judge_draft(draft: Survey, scenario: Scenario, runs: int) -> RehearsalVerdict:
-    sizes = simulate_group_sizes(draft, scenario, runs)
-    return state_verdict(draft, scenario, forecast_outlook(draft, scenario, sizes))
+    return state_verdict(draft, scenario, forecast_outlook(Place.simulate(draft, scenario, runs)))
 
 
 def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
     """What is stored as a rehearsal's result."""
-    workload = check_workload(draft, scenario)
-    sizes = simulate_group_sizes(draft, scenario, workload.runs)
-    outlook = forecast_outlook(draft, scenario, sizes)
-    outlook = replace(outlook, questions=forecast_questions(draft, scenario, sizes, outlook))
-    remedies = list_remedies(Baseline(draft, scenario, sizes, outlook))
+    everyone = Place.simulate(draft, scenario, check_workload(draft, scenario).runs)
+    outlook = forecast_outlook(everyone)
+    outlook = replace(outlook, questions=forecast_questions(everyone, outlook))
+    remedies = list_remedies(everyone, outlook)
     totals = _count(draft, simulate_responses(draft, scenario, 0))
     overall = estimate_overall(draft.get_questions(), totals.overall, totals.n, tested=False)
     return {

@@ -1,4 +1,4 @@
-"""How long a rehearsal would take, known before it starts. It decides where it runs, and whether.
+"""Estimate a rehearsal's time, to decide whether it runs in a request, in a worker or not at all.
 
 The figures are seconds on one slow core, and err on the long side. No clock is read, so the same
 request always gets the same answer.
@@ -6,7 +6,7 @@ request always gets the same answer.
 
 from dataclasses import dataclass
 
-from analytics.rehearsals.asking import keep_routing
+from analytics.rehearsals.people import keep_routing
 from analytics.rehearsals.scenario import Scenario, list_examples, list_special_questions
 from analytics.results.groups import count_figures
 from surveys.definition.policies import EveryRow
@@ -15,7 +15,7 @@ from surveys.models import Survey
 
 MAX_SECONDS = 60
 MAX_SECONDS_IN_REQUEST = 3
-# Responses times columns. The rules hold a few copies, of a byte each.
+# This limits responses times columns. Counting holds a few copies, at a byte for each answer.
 MAX_ANSWERS = 20_000_000
 MAX_RUNS, _MIN_RUNS, _SECONDS_FOR_RUNS = 400, 5, 8
 _SECONDS_FOR_REMEDY, _SECONDS_FOR_CHECKLIST = 3, 0.3
@@ -33,18 +33,18 @@ class Workload:
 
     @property
     def runs(self) -> int:
-        """Large surveys vary less, and need fewer."""
+        """The surveys to simulate. Large ones vary less, and need fewer runs."""
         useful = min(MAX_RUNS, 40 + 120_000 // self.people)
         return max(_MIN_RUNS, min(useful, int(_SECONDS_FOR_RUNS / self.run)))
 
     @property
     def remedy_runs(self) -> int:
-        """0 if trying a remedy would take too long."""
+        """The runs for trying a remedy, or 0 if that would take too long."""
         return self._fit_runs(_SECONDS_FOR_REMEDY)
 
     @property
     def checklist_runs(self) -> int:
-        """0 if even a rough verdict would keep the checklist waiting."""
+        """The runs for a rough verdict, or 0 if even that would keep the checklist waiting."""
         return self._fit_runs(_SECONDS_FOR_CHECKLIST)
 
     def _fit_runs(self, seconds: float) -> int:
@@ -77,7 +77,7 @@ def estimate_workload(draft: Survey, scenario: Scenario) -> Workload:
 
 
 def check_workload(draft: Survey, scenario: Scenario) -> Workload:
-    """Refuse what would pass the limits."""
+    """Refuse a rehearsal that would be too large or too slow."""
     if scenario.responses * (width := draft.get_layout().width) > MAX_ANSWERS:
         raise Refused(
             "too_large",

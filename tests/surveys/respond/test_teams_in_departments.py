@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from analytics.disclosure.blanking import hide_small_groups
-from analytics.rehearsals.group_sizes import simulate_group_sizes
 from analytics.rehearsals.outlook import forecast_outlook
 from analytics.rehearsals.people import simulate_responses
-from analytics.rehearsals.remedies import Baseline, list_remedies
+from analytics.rehearsals.places import Place
+from analytics.rehearsals.remedies import list_remedies
 from analytics.rehearsals.scenario import Scenario
 from surveys.definition.answer_types import SKIP
 from surveys.paper.printing import write_paper_form
@@ -97,10 +97,10 @@ def test_a_rehearsal_and_its_remedies_take_nested_questions(api, make_draft):
     draft = make_draft(questions=[TABS, *NESTED, site])
     groups = {"team": {"Web": 60, "Field": 4, "Data": 40}, "site": {"A": 100, "B": 3, "C": 40}}
     scenario = Scenario(100, groups=groups)
-    sizes = simulate_group_sizes(draft, scenario, 20)
-    outlook = forecast_outlook(draft, scenario, sizes)
+    everyone = Place.simulate(draft, scenario, 20)
+    outlook = forecast_outlook(everyone)
 
-    merging = list_remedies(Baseline(draft, scenario, sizes, outlook))[0]
+    merging = list_remedies(everyone, outlook)[0]
 
     assert [outlook.find_group("dept", each).shown for each in DEPT["choices"]] == [1, 0, 0]
     assert ("“B”" in merging.gain, "“Field”" in merging.gain) == (True, False)
