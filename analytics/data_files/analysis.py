@@ -13,7 +13,7 @@ from analytics.data_files.cells import Cells
 from analytics.data_files.counts import read_headcount, refuse_totals, warn_of_counts
 from analytics.data_files.covariates import CategoryColumn, NumberColumn, read_categories
 from analytics.data_files.files import read_columns
-from analytics.data_files.model_fits import SQUARED, correct_answers, read_model
+from analytics.data_files.model_fits import SQUARED, FileModel, correct_answers, read_model
 from analytics.data_files.questions import FileQuestion, read_question
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
 from analytics.stats.comparisons.groups import compare_groups
@@ -88,13 +88,12 @@ def analyze_file(
     cells = file.columns
     if not (unweighted or weight):
         file.refuse_own_weight(count)
-    for others in (grouping, plain + outcomes, squared + outcomes, *([name] for name in chances)):
+    # A column may have two roles, as in --by age --regress age, but not two in one of these lists.
+    for others in (grouping, plain + outcomes, squared + outcomes, sizes, *([c] for c in chances)):
         _refuse_repeats([cells[name] for name in (*answers, *others)])
-    _refuse_repeats([cells[name] for name in (*answers, *sizes)])
+    explaining = dict.fromkeys(grouping + plain + squared)
     for half in halves:
-        _refuse_repeats(
-            [cells[name] for name in (half, *dict.fromkeys(grouping + plain + squared))]
-        )
+        _refuse_repeats([cells[name] for name in (half, *explaining)])
 
     rows = len(cells[answers[0]].rows)
     headcount = read_headcount(rows, *(None if n is None else cells[n] for n in (count, weight)))
@@ -108,9 +107,7 @@ def analyze_file(
     groups = None if by is None else read_categories(cells[by], keep)
     model = read_model(cells, regress, numeric, outcome, yes, keep)
     breakdowns = _compare_all(questions, groups) if groups else []
-    fits = [model.fit(question) for question in questions if regress or outcomes]
-    effects = iter(_adjust([effect for fit in fits for effect in fit.effects]))
-    fits = [replace(fit, effects=tuple(islice(effects, len(fit.effects)))) for fit in fits]
+    fits = _fit_all(questions, model) if regress or outcomes else []
     correction = _adjust([correct_answers(questions)])[0] if always_no else None
     lone = [q.cells.name for q in questions if not isinstance(q.rows, RandomizedRows)]
 
@@ -186,6 +183,12 @@ def _split_choices(question: FileQuestion, groups: CategoryColumn | None) -> dic
     if question.choices is None or groups is None:
         return {}
     return {label: question.choices.select(rows[question.used]) for label, rows in groups.split()}
+
+
+def _fit_all(questions: Sequence[FileQuestion], model: FileModel) -> list[Regression]:
+    fits = [model.fit(question) for question in questions]
+    effects = iter(_adjust([effect for fit in fits for effect in fit.effects]))
+    return [replace(fit, effects=tuple(islice(effects, len(fit.effects)))) for fit in fits]
 
 
 def _associate_all(questions: Sequence[FileQuestion]) -> tuple[Pair, ...]:

@@ -105,7 +105,7 @@ def _read_spreadsheet(
     responses = select_responses(table, previews)
     top = list(islice(responses, SAMPLED_ROWS))
     positions = dict(zip(names, table.positions, strict=True))
-    for place, name in enumerate(table.header[: _LABEL_COLUMNS * with_labels]):
+    for place, name in enumerate(table.header[:_LABEL_COLUMNS] if with_labels else ()):
         if place not in positions.values():
             positions.setdefault(name or f"number {place + 1}", place)
     rows = pick_columns(chain(top, responses), list(positions.values()))
@@ -136,7 +136,7 @@ def _read_spreadsheet(
     explained = sum(first < number < last for number in (*table.hidden, *previews))
     if skipped := last - first + 1 - len(row_numbers) - explained:
         notes.append(f"Empty rows and repeated headers passed over: {skipped:,}.")
-    direct = list_direct_columns(data) if table.sheet == ROWS_WITH_DIRECT_SHEET else frozenset()
+    direct = _list_direct_columns(data) if table.sheet == ROWS_WITH_DIRECT_SHEET else frozenset()
     return DataFile(columns, warnings, notes, table.header, [r.cells for r in top], direct=direct)
 
 
@@ -189,7 +189,7 @@ def _empty_missing(cells: Cells, missing: Sequence[str]) -> list[str]:
     return notes
 
 
-def list_direct_columns(workbook: bytes) -> frozenset[str]:
+def _list_direct_columns(workbook: bytes) -> frozenset[str]:
     import openpyxl  # Slow to import, and most files are CSV.
 
     book = openpyxl.load_workbook(io.BytesIO(workbook), read_only=True)

@@ -150,9 +150,7 @@ def _match_waves(
                 wave.policy.check_overall(own)
             if wave.expired and not question.answer_type.exclusive and len(own.yes) > 1:
                 raise ValidationError("Several ticks together need its responses, which are gone.")
-        except Refused as refusal:
-            left_out.append(f"Wave {wave.wave} cannot be compared. {refusal}")
-        except ValidationError as error:
+        except (Refused, ValidationError) as error:
             left_out.append(f"Wave {wave.wave} cannot be compared. {error.messages[0]}")
         else:
             matched[wave] = own
