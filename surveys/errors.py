@@ -1,5 +1,7 @@
 """Refusals, and the JSON form that every error takes."""
 
+from typing import Any
+
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import JsonResponse
 
@@ -14,7 +16,7 @@ def describe_outage(error: Exception) -> str:
 class Refused(Exception):
     """An operation that cannot be done. The message is a sentence for the person who asked."""
 
-    def __init__(self, code: str, detail: str, status: int = 409, **extra: str) -> None:
+    def __init__(self, code: str, detail: str, status: int = 409, **extra: Any) -> None:
         super().__init__(detail)
         self.code = code
         self.status = status
@@ -26,7 +28,7 @@ class Refused(Exception):
         return [str(self)]
 
     def as_response(self) -> JsonResponse:
-        return error_response(self.status, self.code, str(self), None, **self.extra)
+        return error_response(self.status, self.code, str(self), **self.extra)
 
 
 def error_response(

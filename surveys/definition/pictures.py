@@ -10,7 +10,7 @@ import struct
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from surveys.common.pixels import open_image, put_on_white, read_pixels
@@ -47,10 +47,9 @@ class Picture:
     def content(self) -> bytes:
         return _decode(self.image)
 
-    @cached_property
+    @property
     def name(self) -> str:
-        """Its file's name, which changes with its content."""
-        return f"{hashlib.sha256(self.image.encode()).hexdigest()[:20]}.webp"
+        return _name_file(self.image)
 
     def check_limits(self) -> None:
         """Check its size without decoding it. A `ValueError`'s text follows "the picture"."""
@@ -64,6 +63,12 @@ class Picture:
         if self.image.startswith(_STORED_AS) and _holds_only_pixels(self.content):
             return self  # Compressing it again would blur it a little at every save.
         return replace(self, image=_STORED_AS + b64encode(_compress(self.content)).decode())
+
+
+@lru_cache(maxsize=2 * MAX_PICTURES)
+def _name_file(image: str) -> str:
+    """Name a picture after its content. Every form without a script asks for this again."""
+    return f"{hashlib.sha256(image.encode()).hexdigest()[:20]}.webp"
 
 
 def _decode(image: str) -> bytes:

@@ -8,9 +8,9 @@ from time import monotonic
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest
 
-from surveys.errors import Refused, error_response
+from surveys.errors import Refused
 
 Address = IPv4Address | IPv6Address
 
@@ -50,23 +50,14 @@ def _parse(text: str) -> Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-class TooFast(Refused):
-    def __init__(self, limit: int, retry_after: int) -> None:
-        detail = f"This address has sent this survey its limit of {limit:,} responses a minute."
-        super().__init__("too_fast", detail, 429)
-        self.retry_after = retry_after
-
-    def as_response(self) -> JsonResponse:
-        return error_response(self.status, self.code, str(self), self.retry_after)
-
-
 def check_limit(slug: str, addresses: Sequence[str]) -> None:
     """Refuse if a response from each of these would take any address past the minute's limit."""
     if limit := settings.SUBMIT_LIMIT:
         minute, second = divmod(int(monotonic()), 60)
         stored = _get_counts(minute)
         if any(stored[slug, address] + new > limit for address, new in Counter(addresses).items()):
-            raise TooFast(limit, retry_after=60 - second)
+            detail = f"This address has sent this survey its limit of {limit:,} responses a minute."
+            raise Refused("too_fast", detail, 429, retry_after=60 - second)
 
 
 def count_stored(slug: str, addresses: Sequence[str]) -> None:

@@ -21,7 +21,7 @@ from surveys.respond.routing.needs import (
     list_answers,
     write_for_script,
 )
-from surveys.respond.routing.on_paper import Jump, find_jumps, list_cells, number_questions
+from surveys.respond.routing.on_paper import Jump, find_jumps, number_questions
 
 _SKIPPED = bytes([SKIP])
 # With more choices than this in sight at once, a question gets a search box.
@@ -44,27 +44,16 @@ class Form:
 
     @cached_property
     def fields(self) -> list["FormField"]:
-        return [FormField(self, question) for question in self.questions]
-
-    @cached_property
-    def needs(self) -> dict[str, Needs]:
-        return find_needs(self.questions, self.draw)
-
-    @cached_property
-    def nestings(self) -> dict[str, Nesting]:
-        return find_nestings(self.questions)
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        return number_questions(self.questions)
+        needs = find_needs(self.questions, self.draw)
+        nestings, numbers = find_nestings(self.questions), number_questions(self.questions)
+        return [
+            FormField(self, question, key, needs.get(key), nestings.get(key), numbers.get(key))
+            for key, question in self.questions.by_key.items()
+        ]
 
     @cached_property
     def jumps(self) -> dict[str, list[Jump]]:
         return find_jumps(self.questions, self.draw)
-
-    @property
-    def cells(self) -> list[tuple[str, str]]:
-        return list_cells(self.questions, self.draw)
 
     @cached_property
     def applying(self) -> dict[str, "FormField"]:
@@ -84,14 +73,14 @@ class Form:
         """List the keys of the questions whose answers make the ballot box refuse the form."""
         codes = {key: (each.read_codes() or [None])[0] for key, each in self.applying.items()}
 
-        def is_faulty(question: Question) -> bool:
-            if (code := codes[question.key]) is None:
+        def is_faulty(each: FormField) -> bool:
+            if (code := codes[each.key]) is None:
                 return True
-            if (outer_code := codes.get(question.within)) is not None:
-                return not self.nestings[question.key].allows(outer_code, code)
-            return code == SKIP and question.required
+            if each.nesting and (outer_code := codes.get(each.question.within)) is not None:
+                return not each.nesting.allows(outer_code, code)
+            return code == SKIP and each.question.required
 
-        return [key for key, each in self.applying.items() if is_faulty(each.question)]
+        return [key for key, each in self.applying.items() if is_faulty(each)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +89,11 @@ class FormField:
 
     form: Form
     question: Question
-
-    @property
-    def key(self) -> str:
-        return self.question.key
+    key: str
+    # The earlier answers that show the question, or None if the draw has ruled it out.
+    needs: Needs | None
+    nesting: Nesting | None
+    number: int | None
 
     @property
     def name(self) -> str:
@@ -120,19 +110,6 @@ class FormField:
     @property
     def focused(self) -> bool:
         return self.key in self.form.missing[:1]
-
-    @property
-    def needs(self) -> Needs | None:
-        """The earlier answers that show the question, or None if the draw has ruled it out."""
-        return self.form.needs.get(self.key)
-
-    @property
-    def nesting(self) -> Nesting | None:
-        return self.form.nestings.get(self.key)
-
-    @property
-    def number(self) -> int:
-        return self.form.numbers[self.key]
 
     @property
     def jumps(self) -> Sequence[Jump]:

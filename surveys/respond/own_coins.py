@@ -77,14 +77,13 @@ def answer_with_own_coins(request: HttpRequest, slug: str) -> HttpResponse:
         if _lacks_name(request, survey):
             return _name_form(request, request.GET.get("lang", ""), status=307)
         return _serve_blank_form(request, survey, invitation, posted.get("lang", ""))
-    form = None
+    draw = Draw.from_text(survey.get_questions(), posted.get("drawn", ""))
+    form = Form(survey.get_questions(), own=True, draw=draw, entered=dict(posted.lists()))
     try:
-        draw = Draw.from_text(questions := survey.get_questions(), posted.get("drawn", ""))
-        form = Form(questions, own=True, draw=draw, entered=dict(posted.lists()))
         new = _cast(survey, posted, form, invitation, find_client_address(request))
     except Refused as refusal:
-        if form is None or refusal.code not in _CORRECTABLE:
-            return refusal.as_response()
+        if refusal.code not in _CORRECTABLE:
+            raise
         pages = SurveyPages.for_request(request, survey)
         again = _render_again(pages, posted, form, invitation, refusal)
         return again.serve(request, refusal.status)

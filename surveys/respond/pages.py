@@ -22,6 +22,7 @@ from surveys.respond.rendering import (
 )
 from surveys.respond.routing.draws import MAX_VERSIONS, Draw, list_versions
 from surveys.respond.routing.needs import has_routing
+from surveys.respond.routing.on_paper import list_cells
 from surveys.translations.choosing import Language, is_multilingual
 
 _FORM_SCRIPTS = ("randomizer", "questions", "memory", "delivery", "views", "sections")
@@ -116,12 +117,13 @@ def render_paper_form(survey: Survey, language: Language) -> str:
         questions = described["survey"].get_questions()
         whole_set = list_versions(questions)
         draws = whole_set or [Draw.make(questions) for _ in range(MAX_VERSIONS)]
-        forms = [Form(questions, own=True, draw=draw) for draw in draws]
+        copies = [Form(questions, own=True, draw=draw) for draw in draws]
+        forms = [describe_form(c) | {"cells": list_cells(questions, c.draw)} for c in copies]
         context = {
             "paper": True,
             "site": settings.BASE_URL,
             "picture_folder": "",
-            "forms": [describe_form(form) | {"cells": form.cells} for form in forms],
+            "forms": forms,
             "whole_set": whole_set,
             "methods_style": load_assets()["methods.css"].document.plain.decode(),
             "pictures_style": load_assets()["pictures.css"].document.plain.decode(),

@@ -13,7 +13,7 @@ from surveys.ballot_box.submissions import Submission
 from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES
 from surveys.errors import Refused, error_response
 from surveys.models import Receipt
-from surveys.respond.clients import TooFast, check_limit, count_stored, read_client_address
+from surveys.respond.clients import check_limit, count_stored, read_client_address
 from surveys.respond.completion import find_completion, is_proof, make_proof
 from surveys.respond.lookup import find_cached_survey
 
@@ -41,7 +41,7 @@ def store_responses(slug: str, batch: Sequence[SentResponse]) -> None:
     addresses = [sent.address for sent in batch]
     try:
         check_limit(slug, addresses)
-    except TooFast:
+    except Refused:
         # A retry stores nothing, so it is acknowledged even past the limit.
         ids = [sent.submission.id for sent in batch]
         if Receipt.objects.filter(survey__slug=slug, id__in=ids).exists():
@@ -60,19 +60,14 @@ def submit(request: HttpRequest, slug: str) -> HttpResponse:
             raise error
     except AlreadyStored:
         return HttpResponse(b'{"status": "already_stored"}', "application/json")
-    except Refused as refusal:
-        return refusal.as_response()
     return HttpResponse(b'{"status": "stored"}', "application/json", status=201)
 
 
 @require_POST
 def reveal_completion(request: HttpRequest, slug: str) -> JsonResponse:
-    """The request's id is either a response's id, or the proof that a browser keeps instead."""
+    """Give the completion code for a response's id, or for the proof that a browser keeps."""
     survey = find_cached_survey(slug).survey
-    try:
-        given = Submission.from_json(request.read(MAX_SUBMISSION_BYTES)).id
-    except Refused as refusal:
-        return refusal.as_response()
+    given = Submission.from_json(request.read(MAX_SUBMISSION_BYTES)).id
     if not (is_proof(survey, given.hex) or was_received(survey, given)):
         detail = "No response is known under this id."
         return error_response(404, "not_found", detail, certain=knows_every_receipt(survey))

@@ -16,7 +16,7 @@ from django.utils import timezone
 from analytics.reports.internal.whole import name_version
 from surveys.accounts.credentials import create_token
 from surveys.admin import posting
-from surveys.admin.editor import copying
+from surveys.admin.editor import side_pages
 from surveys.authoring.lifecycle import pause_survey
 from surveys.models import SentForm, Survey
 from tests.helpers import PASSWORD
@@ -138,7 +138,7 @@ def test_a_preview_can_be_reloaded(owner_client):
 def test_a_form_that_met_a_fault_can_be_sent_again(owner_client, survey, monkeypatch):
     path, form = f"/admin/surveys/survey/{survey.pk}/copy/", from_a_page()
     with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):  # noqa: PT012
-        broken.setattr(copying, "copy_survey", lambda *_: 1 / 0)
+        broken.setattr(side_pages, "copy_survey", lambda *_: 1 / 0)
         owner_client.post(path, form)
     owner_client.post(path, form)
     assert Survey.objects.count() == 2
@@ -154,13 +154,13 @@ def test_old_forms_are_forgotten(owner_client, survey):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_repeat_that_overtakes_the_first_waits_for_it(owner, survey, monkeypatch):
-    waiting, copy_survey = threading.Event(), copying.copy_survey
+    waiting, copy_survey = threading.Event(), side_pages.copy_survey
 
     def copy_once_the_repeat_waits(*args):
         assert waiting.wait(30)
         return copy_survey(*args)
 
-    monkeypatch.setattr(copying, "copy_survey", copy_once_the_repeat_waits)
+    monkeypatch.setattr(side_pages, "copy_survey", copy_once_the_repeat_waits)
     monkeypatch.setattr(posting, "sleep", lambda _: waiting.set() or threading.Event().wait(0.01))
     monkeypatch.setattr(posting, "WAIT_SECONDS", 30)
     form, clients = from_a_page(), [Client(), Client()]

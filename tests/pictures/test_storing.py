@@ -1,7 +1,9 @@
 """What becomes of a picture that an owner sends."""
 
+import hashlib
 import io
 from base64 import b64decode
+from unittest.mock import patch
 
 from PIL import Image
 
@@ -38,6 +40,18 @@ def test_only_the_pixels_are_kept_upright_and_small_and_saving_again_changes_not
     assert [Image.open(io.BytesIO(each)).size for each in files] == [(267, 400), (200, 300)]
     assert not any(b"home" in each or b"script" in each for each in files)
     assert read_pictures(create(api, *stored)) == stored
+
+
+def test_forms_in_any_language_hash_a_picture_only_once(client, make_survey):
+    german = {"de": {"questions": {"pet": {"choices": ["Katze", "Hund"]}}}}
+    questions = [PETS | {"pictures": [make_picture("teal")]}, {"key": "bit", "text": "Bitten?"}]
+    survey = make_survey(questions=questions, translations=german)
+    (name,) = survey.get_pictures()
+
+    with patch("surveys.definition.pictures.hashlib", wraps=hashlib) as hashing:
+        for tag in ("en", "de"):
+            assert name in client.get(f"{survey.url}own-coins/?lang={tag}").text
+    assert not hashing.sha256.called
 
 
 def test_a_bad_picture_is_refused_with_its_cause(api):

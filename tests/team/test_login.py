@@ -72,7 +72,7 @@ class Phone:
         return f"{self.totp.token():06}"
 
     def enrol(self, client):
-        page = client.post(PAGE, {"code": self.show(), "password": PASSWORD}).text
+        page = client.post(PAGE, {"code": self.show(), "your_password": PASSWORD}).text
         self.recovery = re.search('id="codes">(.*?)<', page, re.S)[1].split()
         return self
 
@@ -106,8 +106,8 @@ def test_wrong_codes_lock_like_wrong_passwords_and_are_not_stored(phone):
 
 def test_enrolling_takes_the_password_and_a_right_code(owner_client, owner):
     phone = Phone(owner_client)
-    owner_client.post(PAGE, {"code": phone.show(), "password": "a guess"})
-    owner_client.post(PAGE, {"code": phone.show(later=3000), "password": PASSWORD})
+    owner_client.post(PAGE, {"code": phone.show(), "your_password": "a guess"})
+    owner_client.post(PAGE, {"code": phone.show(later=3000), "your_password": PASSWORD})
     assert not has_two_factor(owner)
     assert is_in(log_in("owner").client)
 
@@ -119,9 +119,9 @@ def test_enrolling_ends_the_sessions_that_gave_no_code(owner_client, outsider):
 
 
 def test_turning_it_off_takes_a_code_too(phone, owner_client, owner):
-    owner_client.post(PAGE, {"off": "", "code": "mistyped", "password": PASSWORD})
+    owner_client.post(PAGE, {"off": "", "your_code": "mistyped", "your_password": PASSWORD})
     assert has_two_factor(owner)
-    owner_client.post(PAGE, {"off": "", "code": phone.recovery[0], "password": PASSWORD})
+    owner_client.post(PAGE, {"off": "", "your_code": phone.recovery[0], "your_password": PASSWORD})
     assert is_in(log_in("owner").client)
 
 

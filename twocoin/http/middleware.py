@@ -12,7 +12,7 @@ from django.middleware.common import CommonMiddleware
 from django.urls import resolve
 from django.utils.log import log_response
 
-from surveys.errors import OUTAGES, error_response
+from surveys.errors import OUTAGES, Refused, error_response
 from surveys.respond.problems import explain_problem
 from twocoin.http.errors import describe_bad_request, refuse, report_outage
 
@@ -60,6 +60,8 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
             request.get_host()
         view, args, kwargs = _resolve(request.path_info)
         response: HttpResponseBase = view(request, *args, **kwargs)
+    except Refused as refusal:
+        return refusal.as_response()
     except Http404:
         return error_response(404, "not_found", "There is nothing at this address.")
     except SuspiciousOperation as error:

@@ -95,19 +95,19 @@ def come_back(request: HttpRequest) -> HttpResponse:
     ):
         raise SignOnFailed(_EXPIRED, "the reply belongs to no login that this browser started", 400)
     visitor = read_visitor(reply.id_token, reply.userinfo)
-    if reply.attempt.purpose == LINK and fresh_logins.confirms_with_code():
+    if reply.attempt.purpose == LOGIN:
+        _finish_login(request, visitor)
+    elif reply.attempt.purpose == CONFIRM:
+        reply.check_fresh()
+        identities.confirm_visitor(get_user(request), visitor)
+        fresh_logins.note_fresh_login(request, get_user(request))
+    elif fresh_logins.confirms_with_code():
         # This may be the login of whoever used the browser before, so the owner must look at it.
         request.session[_OFFERED_LOGIN] = asdict(visitor)
         return redirect("account:single_sign_on")
-    if reply.attempt.purpose != LOGIN:
-        reply.check_fresh()  # Whoever used this browser before may still be logged in there.
-    if reply.attempt.purpose == CONFIRM:
-        identities.confirm_visitor(get_user(request), visitor)
-        fresh_logins.note_fresh_login(request, get_user(request))
-    elif reply.attempt.purpose == LINK:
-        _finish_link(request, visitor)
     else:
-        _finish_login(request, visitor)
+        reply.check_fresh()  # Whoever used this browser before may still be logged in there.
+        _finish_link(request, visitor)
     return redirect(reply.attempt.next_page)
 
 

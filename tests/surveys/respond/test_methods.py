@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from surveys.definition.questionnaire import Questionnaire
 from surveys.respond.form import Form
 from surveys.respond.form_sections import arrange_sections
 from surveys.respond.routing.draws import Draw
@@ -79,5 +80,5 @@ def test_a_returned_form_asks_no_sensitive_question_on_its_own(make_draft):
         (1, unrelated, unrelated.method.texts["rule"]),
         (0, listed, listed.items[0]),
     ):
-        form = Form([question], own=True, draw=Draw({question.key: half}))
+        form = Form(Questionnaire([question]), own=True, draw=Draw({question.key: half}))
         assert form.fields[0].title == f"{seen} …"
