@@ -17,9 +17,13 @@ from django.http import Http404
 from analytics.experiments.comparison import ArmDifference, ArmShare, ComparedShare, list_entries
 from analytics.models import StoredComparison
 from analytics.results.overall import QuestionResult, Results, read_results
-from analytics.stats.comparisons.arms import find_anytime_difference, judge_balance
-from analytics.stats.comparisons.groups import compare_groups, subtract_shares
+from analytics.stats.comparisons.groups import (
+    compare_groups,
+    find_anytime_difference,
+    subtract_shares,
+)
 from analytics.stats.evidence import adjust_p_values
+from analytics.stats.likelihood import judge_counts
 from analytics.stats.lists.rows import spread_counts
 from analytics.stats.rates import clip
 from analytics.stats.sample import ReportSample
@@ -189,4 +193,4 @@ def _adjust(compared: Sequence[ComparedShare]) -> None:
 
 def _is_uneven(arms: Sequence[Arm], results: Mapping[str, Results]) -> bool:
     received = [results[arm.letter].received for arm in arms]
-    return judge_balance(received, [arm.chance for arm in arms]).p_value < IMBALANCE_LEVEL
+    return judge_counts(received, [arm.chance for arm in arms]).p_value < IMBALANCE_LEVEL

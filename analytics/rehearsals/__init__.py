@@ -35,7 +35,7 @@ KEPT_REHEARSALS = 5
 
 
 def request_rehearsal(survey: Survey, scenario: Scenario) -> Rehearsal:
-    """A short one is done on return, and a long one waits for a worker. Asking again finds it."""
+    """Find or start a rehearsal. A short one is done on return, and a worker does a long one."""
     if not survey.get_questions().outcomes:
         raise Refused("no_questions", "Write a private or direct question before you rehearse.")
     groups = check_headcounts(survey, scenario.responses, scenario.groups)
@@ -64,13 +64,13 @@ def apply_remedy(survey: Survey, user: User, rehearsal: Rehearsal | None, name: 
         raise Refused("stale", "The survey has changed since that rehearsal. Look again.", 412)
     check_edit(survey, remedy.changes).save(user)
     reload_survey(survey)
-    with suppress(Refused):  # Now too large. The page says that its rehearsal is out of date.
+    with suppress(Refused):  # If it is now too large, the page calls the old one out of date.
         request_rehearsal(survey, Scenario(**rehearsal.scenario))
     return remedy.title
 
 
 def run_rehearsal(rehearsal_id: int) -> None:
-    """A worker's side. Safe to repeat, to run twice at once and to kill at any point."""
+    """Carry one out in a worker. This is safe to repeat, to run twice at once and to kill."""
     jobs = Rehearsal.objects.filter(pk=rehearsal_id)
 
     def work(rehearsal: Rehearsal) -> None:
@@ -80,14 +80,14 @@ def run_rehearsal(rehearsal_id: int) -> None:
 
 
 def list_rehearsals(survey: Survey) -> QuerySet[Rehearsal]:
-    """The last one asked for comes first."""
+    """List the survey's rehearsals, first the one that was last asked for."""
     return Rehearsal.objects.filter(survey=survey).order_by("-asked_at")
 
 
 def read_simulated_results(
     rehearsal: Rehearsal,
 ) -> tuple[list[QuestionResult], list[ScoreResult], GroupResults]:
-    """A finished rehearsal's one survey, in the shapes that a real one's results have."""
+    """Read a finished rehearsal's one simulated survey, in the shapes of real results."""
     draft, result = Survey(**rehearsal.draft), rehearsal.result or {}
     questions = draft.get_questions()
     stored = {"shares": result["overall"], "scores": result.get("scores", {})}
@@ -104,9 +104,9 @@ def is_current(rehearsal: Rehearsal, survey: Survey) -> bool:
 
 
 def recall_scenario(survey: Survey) -> Scenario | None:
-    """The last rehearsal's, with the expected responses if those have changed since.
+    """Recall the last rehearsal's scenario, with the expected responses if those changed since.
 
-    Its headcounts may no longer fit. None if there is nothing to go by.
+    Its headcounts may no longer fit. Return None if nothing says how many people will answer.
     """
     last = list_rehearsals(survey).values_list("scenario", "expected_responses").first()
     if not last:
@@ -119,7 +119,7 @@ def recall_scenario(survey: Survey) -> Scenario | None:
 
 
 def find_verdict(survey: Survey) -> tuple[Scenario, RehearsalVerdict] | None:
-    """For the draft as it now is: a rehearsal's, or else a rougher one, if that is quick."""
+    """Find a rehearsal's verdict on the draft as it now is, or work out a rough one if quick."""
     if not (scenario := recall_scenario(survey)) or scenario.responses > MAX_RESPONSES:
         return None
     scenario = replace(scenario, groups=_keep_fitting_headcounts(survey, scenario))
@@ -134,7 +134,7 @@ def find_verdict(survey: Survey) -> tuple[Scenario, RehearsalVerdict] | None:
 
 
 def _keep_fitting_headcounts(survey: Survey, scenario: Scenario) -> dict[str, Any]:
-    """Those of each question whose choices are the same, and which still cover the responses."""
+    """Keep the headcounts whose choices are unchanged, and which still cover the responses."""
     return {
         by.key: counts
         for by in survey.get_questions().background

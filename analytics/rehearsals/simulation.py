@@ -27,7 +27,7 @@ def judge_draft(draft: Survey, scenario: Scenario, runs: int) -> RehearsalVerdic
 
 
 def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
-    """What is stored as a rehearsal's result."""
+    """Work out a rehearsal's result, in the form in which it is stored."""
     everyone = Place.simulate(draft, scenario, check_workload(draft, scenario).runs)
     outlook = forecast_outlook(everyone)
     outlook = replace(outlook, questions=forecast_questions(everyone, outlook))
@@ -47,7 +47,7 @@ def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
 
 
 def _count(draft: Survey, responses: Patterns) -> Totals:
-    """As closing does, but with seeded noise, so that the same rehearsal gives the same page."""
+    """Count as closing does, but with seeded noise, so that a rehearsal always gives one page."""
     questions, random = draft.get_questions(), np.random.default_rng(0)
 
     def add_noise(counts: list[int], sigma: float) -> list[int]:

@@ -12,9 +12,9 @@ def counts_as_evidence(adjusted_p_value: float | None) -> bool:
 
 
 def adjust_p_values(p_values: Sequence[float | None]) -> tuple[float | None, ...]:
-    """Benjamini–Hochberg adjusted values, in order. A None stays None and is not counted.
+    """Adjust by Benjamini and Hochberg's method. A None stays None and is not counted.
 
-    They equal those of `scipy.stats`, whose import would double the time of `twocoin analyze`.
+    `scipy.stats` gives the same values, but its import would double the time of `twocoin analyze`.
     """
     ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
     if not all(0 <= p_value <= 1 for p_value, _ in ranked):  # A NaN would upset the order.

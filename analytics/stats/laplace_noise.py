@@ -1,4 +1,4 @@
-"""Estimates from counts that carry discrete Laplace noise, P(k) ∝ exp(−|k| / scale)."""
+"""Estimates for public tables. Their counts have discrete Laplace noise, ∝ exp(−|k| / scale)."""
 
 import math
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class NoisyShare:
 
 
 def find_reach(scale: float, confidence: float = 0.95) -> int:
-    """The least size within which the noise stays with this probability."""
+    """Find the least size within which the noise stays with this probability."""
     _check_scale(scale)
     check_confidence(confidence)
     # The noise exceeds k in size with probability 2 q^(k + 1) / (1 + q), where q = exp(−1 / scale).
@@ -42,7 +42,7 @@ def find_reach(scale: float, confidence: float = 0.95) -> int:
 
 
 def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> NoisyCount:
-    """The true count behind one noised count, with an exact interval."""
+    """Estimate the true count behind one noised count, with an exact interval."""
     estimate, half_width = max(0, int(count)), find_reach(scale, confidence)
     return NoisyCount(estimate, (max(0, estimate - half_width), estimate + half_width))
 
@@ -50,7 +50,7 @@ def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> 
 def estimate_noisy_share(
     yes: int, no: int, scale: float, design: Design, confidence: float = 0.95
 ) -> NoisyShare:
-    """A group's true share from its counts of yes and no reports, each noised on its own.
+    """Estimate a group's true share from its counts of yes and no reports, each noised on its own.
 
     At the true rate r, (1 − r) yes − r no has mean 0 and a known spread, part sampling and part
     noise. The interval holds every rate that leaves it within that spread (Fieller's method).
@@ -78,7 +78,7 @@ def estimate_noisy_share(
 
 
 def find_noisy_margin(share: float, n: float, scale: float, design: Design) -> float:
-    """Half the 95% interval to expect for a group of `n`, before it is cut at 0 or 1."""
+    """Find half the 95% interval to expect for a group of `n`, before it is cut at 0 or 1."""
     _check_scale(scale)
     return _find_spread(to_rate(share, design), n, scale, 0.95) / (n * design.truthful)
 

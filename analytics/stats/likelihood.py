@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import betainc, chdtrc, xlog1py, xlogy
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betainc, chdtrc, rel_entr, xlog1py, xlogy
 
 from analytics.stats.rates import Floats, Interval, find_critical_value, find_edge
 from analytics.stats.results import FamilyTest
@@ -40,9 +40,24 @@ def chance_of_at_most(yes: Numbers, n: float, rate: Numbers) -> Floats:
 
 def judge_gain(gain: float, degrees_of_freedom: int) -> FamilyTest:
     """Test a model against a special case of it, from the log-likelihood that it gains (Wilks)."""
-    statistic = max(0.0, 2 * float(gain))
+    statistic = 2 * float(gain) if gain > 1e-9 else 0.0  # A smaller gain is only rounding.
     p_value = float(chdtrc(degrees_of_freedom, statistic))
     return FamilyTest(statistic, int(degrees_of_freedom), p_value)
+
+
+def judge_counts(counts: ArrayLike, chances: ArrayLike) -> FamilyTest:
+    """Test whether counts are in proportion to their chances, by the G-test."""
+    seen = np.asarray(counts, dtype=float)
+    return judge_gain(rel_entr(seen, seen.sum() * np.asarray(chances)).sum(), len(seen) - 1)
+
+
+def solve_if_concave(information: Floats, slope: Floats) -> Floats | None:
+    """Find Newton's step, or return None where it would not lead uphill."""
+    try:
+        np.linalg.cholesky(information)
+        return np.asarray(np.linalg.solve(information, slope), dtype=float)
+    except np.linalg.LinAlgError:
+        return None
 
 
 def find_shares_above(curve: Curve, estimate: float, level: float, steps: int = 34) -> Interval:

@@ -65,7 +65,7 @@ WARNINGS = {
         "differently, so a change need not be a change in the truth."
     ),
     "waves_left_out": "A wave that asks this in a way that cannot be compared is left out.",
-    # Only analyses that were stored before totals had noise hold this one.
+    # Nothing computes this warning, but a stored analysis can hold it.
     "rare_answer": (
         "So few people are on one side of this direct answer that figures by group could point to "
         "them. Only the overall figure is given."
@@ -118,7 +118,7 @@ WARNINGS = {
         "of the sample's worth."
     ),
 }
-# In place of those that speak of chance, for direct questions.
+# For direct questions, these replace the warnings that speak of chance.
 WITHOUT_COINS = {
     "empty_cell": (
         "Nobody gave one combination of answers, so go by the intervals rather than the single "

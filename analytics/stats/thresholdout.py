@@ -14,7 +14,7 @@ from analytics.stats.results import Table
 from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
 
-# Given a scale, one draw from the continuous Laplace distribution around 0.
+# A sampler takes a scale, and draws once from the continuous Laplace distribution around 0.
 Sampler = Callable[[float], float]
 
 # A lower threshold catches more flukes, but its verdicts teach an analyst more about the holdout.
@@ -45,7 +45,7 @@ class HoldoutAnswer:
 def frame_share(
     exploration: YesCount | tuple[int, int], holdout: YesCount | tuple[int, int], design: Design
 ) -> SplitFigure:
-    """A group's share, from its count in each half."""
+    """Prepare to check a group's share, from its count in each half."""
     halves = [YesCount(*half).to_whole() for half in (exploration, holdout)]
     _check_answered(min(n for _, n in halves))
     (explored, _), (held, size) = ((yes / n, n) for yes, n in halves)
@@ -60,7 +60,7 @@ def frame_share(
 
 
 def frame_difference(group: SplitFigure, reference: SplitFigure) -> SplitFigure:
-    """One group's share minus another's, each from `frame_share`."""
+    """Prepare to check one group's share minus another's, each from `frame_share`."""
     return SplitFigure(
         exploration=group.exploration - reference.exploration,
         holdout=group.holdout - reference.holdout,
@@ -72,7 +72,7 @@ def frame_difference(group: SplitFigure, reference: SplitFigure) -> SplitFigure:
 def frame_association(
     exploration: Table, holdout: Table, design: Design, design_b: Design | None = None
 ) -> SplitFigure:
-    """The correlation of two questions, from the counts of reports in each half.
+    """Prepare to check the correlation of two questions, from the counts of reports in each half.
 
     One report can swing a correlation without bound, but not a covariance. So the holdout gives
     the covariance, and the exploration half the standard deviations that it is divided by.
@@ -126,7 +126,7 @@ def check_finding(
 
 
 def _find_variance(rate: float, n: float, design: Design) -> float:
-    """Of one report. The floor keeps the noise above what one report can change."""
+    """Find one report's variance. The floor keeps the noise above what one report can change."""
     rate = clip_rate(rate, design)
     return max(rate * (1 - rate), 1 / n)
 

@@ -36,19 +36,19 @@ class YesCount(NamedTuple):
 
     @property
     def answered(self) -> bool:
-        """Whether it gives an estimate. Noise can take a small `n` below 1."""
+        """Whether the count gives an estimate. Noise can take a small `n` below 1."""
         return self.n >= 1
 
     def find_noise(self, rate: float) -> float:
-        """The variance that noise brings to `yes` − rate × `n`."""
+        """Find the variance that noise brings to `yes` − rate × `n`."""
         return self.yes_variance * (1 - rate) ** 2 + self.no_variance * rate**2
 
     def find_variance(self, rate: float) -> float:
-        """Of `yes` − rate × `n`, from sampling and noise together, if that is the true rate."""
+        """Find the variance of `yes` − rate × `n` from sampling and noise, at this true rate."""
         return clip(self.n, 1, self.people) * rate * (1 - rate) + self.find_noise(rate)
 
     def to_whole(self) -> tuple[int, int]:
-        """The nearest (yes, n) that people could have given. This is only for showing."""
+        """Round to the nearest (yes, n) that people could have given, for showing."""
         if not self.noisy:
             return int(self.yes), int(self.n)
         n = round(min(self.n, self.people)) if self.answered else 0
@@ -56,7 +56,7 @@ class YesCount(NamedTuple):
         return round(clip(self.yes - excess, 0, n)), n
 
     def to_effective(self, rate: float) -> tuple[float, float]:
-        """The exact (yes, n) that would be as precise, if the true rate is near this one."""
+        """Find the exact (yes, n) that would be as precise, if the true rate is near this one."""
         if not self.noisy:
             return self.yes, self.n
         n = min(self.n, self.people) ** 2 * rate * (1 - rate) / self.find_variance(rate)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from analytics.experiments.planner import forecast_experiment
-from analytics.stats.comparisons.arms import find_anytime_difference, judge_balance
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_groups, find_anytime_difference
+from analytics.stats.likelihood import judge_counts
 from analytics.stats.rates import to_rate
 from analytics.stats.shares.counts import Counted
 from analytics.stats.yes_count import YesCount
@@ -117,7 +117,7 @@ def test_the_planner_names_what_it_cannot_use(api, query, reason):
 
 
 def test_balance_is_judged_against_the_weights():
-    assert judge_balance([300, 100], [0.75, 0.25]).p_value == 1
-    assert judge_balance([0, 0], [0.5, 0.5]).p_value == 1
+    assert judge_counts([300, 100], [0.75, 0.25]).p_value == 1
+    assert judge_counts([0, 0], [0.5, 0.5]).p_value == 1
     # 2 × (60 ln 1.2 + 40 ln 0.8)
-    assert judge_balance([60, 40], [0.5, 0.5]).statistic == pytest.approx(4.0271, abs=1e-4)
+    assert judge_counts([60, 40], [0.5, 0.5]).statistic == pytest.approx(4.0271, abs=1e-4)

@@ -1,1 +1,1 @@
-"""Compare groups, waves, arms and methods, and find how pairs of questions go together."""
+"""Several samples together: groups, waves, arms, methods, and weights for a population."""

@@ -16,7 +16,7 @@ from analytics.stats.yes_count import YesCount
 
 
 def compare_with_rest(own: YesCount, rest: YesCount) -> float:
-    """Twice the smaller tail."""
+    """Find the two-sided p-value of Fisher's test, as twice the smaller tail."""
     if not (own.answered and rest.answered):
         return 1.0
     (yes, n), (_, rest_n) = own.to_whole(), rest.to_whole()
@@ -44,7 +44,7 @@ def compare_with_rest(own: YesCount, rest: YesCount) -> float:
 
 
 def compare_scores(own: ScoreCounts, rest: ScoreCounts) -> float:
-    """The same test, on the counts of one question that would be as precise as the score."""
+    """Run the same test on the counts of one question that would be as precise as the score."""
     if not (own.answered and rest.answered):
         return 1.0
     rate = (own.n * own.share + rest.n * rest.share) / (own.n + rest.n)
@@ -52,6 +52,6 @@ def compare_scores(own: ScoreCounts, rest: ScoreCounts) -> float:
 
 
 def find_noise_of_gap(own: YesCount, rest: YesCount, rate: float) -> float:
-    """The variance that noise brings to a group's yeses, less those expected at everyone's rate."""
+    """Find the variance that noise brings to a group's yeses less those expected of it."""
     part = own.n / (own.n + rest.n)
     return (1 - part) ** 2 * own.find_noise(rate) + part**2 * rest.find_noise(rate)

@@ -1,13 +1,13 @@
 """Compare the samples of several groups or waves. Web processes use this, so it needs no SciPy."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
 from analytics.stats.evidence import CONFIDENCE
-from analytics.stats.rates import find_critical_value
+from analytics.stats.rates import Interval, find_critical_value
 from analytics.stats.results import (
     Breakdown,
     Difference,
@@ -20,6 +20,8 @@ from analytics.stats.results import (
 from analytics.stats.sample import ReportSample
 
 AnySample = TypeVar("AnySample", bound=ReportSample)
+# From a level of confidence to a sample's anytime interval at that level.
+Watch = Callable[[float], Sequence[float]]
 _Z = find_critical_value(CONFIDENCE)
 
 
@@ -84,3 +86,9 @@ def subtract_shares(
     z = abs(gap) * _Z / max(below if gap > 0 else above, 1e-12)
     test = FamilyTest(z**2, 1, math.erfc(z / math.sqrt(2)))
     return Difference("", "", gap, error, (gap - below, gap + above), test)
+
+
+def find_anytime_difference(arm: Watch, base: Watch, confidence: float = CONFIDENCE) -> Interval:
+    """Find an interval that holds at every look, by giving each arm's sequence half of the risk."""
+    (low, high), (base_low, base_high) = (each((1 + confidence) / 2) for each in (arm, base))
+    return low - base_high, high - base_low

@@ -29,7 +29,7 @@ _BATCH = 64
 
 
 def pool_counts(counts: Sequence[YesCount], design: Design) -> list[float | None]:
-    """A noisy count weighs as much as an exact one that is as precise. None for no answers."""
+    """Guess each answered group's share. A noisy count weighs as an equally precise exact one."""
     answered = [count for count in counts if count.answered]
     if not answered:
         return [None] * len(counts)
@@ -40,12 +40,12 @@ def pool_counts(counts: Sequence[YesCount], design: Design) -> list[float | None
 
 
 def pool_shares(counts: Sequence[tuple[float, float]], design: Design) -> list[float]:
-    """For groups given as (yes, n) of a design with coins."""
+    """Guess the shares of groups, given as (yes, n) under a design with coins."""
     shares, starts = expit(_LOG_ODDS), range(0, len(counts), _BATCH)
 
     @lru_cache(maxsize=1)
     def weigh(start: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """A batch's likelihoods, and its evidence with an axis for the group, for τ and for μ."""
+        """Compute a batch's likelihoods, and its evidence by group, τ and μ."""
         yes, n = np.transpose(counts[start : start + _BATCH])[:, :, None]
         logs = log_likelihood(yes, n, design.forced_yes + design.truthful * shares)
         likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
@@ -61,7 +61,7 @@ def pool_shares(counts: Sequence[tuple[float, float]], design: Design) -> list[f
 
 
 def _average(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each row's mean over N(μ, τ²)."""
+    """Average each row over N(μ, τ²)."""
     return np.fft.irfft(np.fft.rfft(values)[:, None] * _transform_normals())[..., _CENTRES]
 
 

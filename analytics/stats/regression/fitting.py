@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from analytics.stats.likelihood import solve_if_concave
 from analytics.stats.rates import Floats, clip
 from analytics.stats.regression.covariates import Indices
 from analytics.stats.regression.matrices import Matrix
@@ -151,15 +152,6 @@ class RegressionModel:
                     damping, last_gain = max(damping / 5, 1e-18), gain
                     continue
             damping, last_gain = damping * 8, 0.0
-        return None
-
-
-def solve_if_concave(information: Floats, slope: Floats) -> Floats | None:
-    """Find Newton's step, or return None where it would not lead uphill."""
-    try:
-        np.linalg.cholesky(information)
-        return np.asarray(np.linalg.solve(information, slope), dtype=float)
-    except np.linalg.LinAlgError:
         return None
 
 

@@ -1,1 +1,1 @@
-"""True shares with their intervals, and what becomes of them if people ignore the rules."""
+"""One question's or score's true share and its intervals, from counts or from rows."""

@@ -40,7 +40,13 @@ class ChoiceRows(WeightedRows):
             for code in range(len(labels))
         ]
         misfit = find_choice_misfit([share.yes for share in shares], one)
-        choices = join_choices(labels, shares, self._add_up(self.mass).tolist(), one)
+        # Each choice keeps its own intervals, but the estimates are made to add up to 1.
+        counts = self._add_up(self.mass).tolist()
+        estimates = fit_distribution(counts, one) if self.n else [None] * len(labels)
+        choices = tuple(
+            replace(ChoiceResult.from_share(label, share), estimate=estimate)
+            for label, share, estimate in zip(labels, shares, estimates, strict=True)
+        )
         return ChoiceShares(self.n, choices, (*self.weight_warnings, *misfit))
 
     def _add_up(self, amounts: Floats) -> Floats:
@@ -81,17 +87,6 @@ def build_choice_rows(
     weights: ArrayLike | None = None,
 ) -> ChoiceRows:
     return ChoiceRows(*count_people(len(codes), counts, weights), codes, design)
-
-
-def join_choices(
-    labels: Sequence[str], shares: Sequence[Share], counts: Sequence[float], design: Design
-) -> tuple[ChoiceResult, ...]:
-    """Keep each choice's own intervals, but give it its part of estimates that add up to 1."""
-    estimates = fit_distribution(counts, design) if any(counts) else [None] * len(counts)
-    return tuple(
-        replace(ChoiceResult.from_share(label, share), estimate=estimate)
-        for label, share, estimate in zip(labels, shares, estimates, strict=True)
-    )
 
 
 def fit_distribution(counts: Sequence[float], design: Design) -> list[float]:

@@ -27,7 +27,7 @@ Quadratic = tuple[float, float, float]
 
 
 def estimate_noisy_total(count: YesCount, design: Design, confidence: float = 0.95) -> Share:
-    """Noisy counts exist only after closing. With one look, the interval is an anytime one too."""
+    """Estimate a share. Noise is drawn once, at closing, so its interval is an anytime one too."""
     if not count.answered:
         return Share(0, 0)
     yes, n = count.to_whole()
@@ -58,7 +58,7 @@ def estimate_noisy_mean(
     design: Design,
     confidence: float = 0.95,
 ) -> tuple[float, Interval]:
-    """The true mean of `points`, where each one's count has noise of standard deviation `noise`."""
+    """Estimate the true mean of `points`, whose counts each have noise with this deviation."""
     values, n = np.array(points, float), math.fsum(counts)
     ends = float(values.min()), float(values.max())
     # Coins pull the reports' mean towards the middle of the points.
@@ -79,7 +79,7 @@ def estimate_noisy_mean(
 
 
 def round_counts(counts: Sequence[float], total: int) -> list[int]:
-    """The nearest whole numbers from 0 that add up to `total`. This is only for showing."""
+    """Round to the nearest whole numbers from 0 that add up to `total`, for showing."""
     descending = np.sort(counts)[::-1]
     cut = ((np.cumsum(descending) - total) / np.arange(1, len(counts) + 1)).max()
     running = np.rint(np.cumsum(np.maximum(np.subtract(counts, cut), 0)))
@@ -89,7 +89,7 @@ def round_counts(counts: Sequence[float], total: int) -> list[int]:
 def solve_fieller(
     total: float, n: float, variance: Quadratic, limits: Interval, confidence: float
 ) -> Interval:
-    """The outermost x within `limits` at which total − x × n is near enough to 0.
+    """Find the outermost x within `limits` at which total − x × n is near enough to 0.
 
     Where noise has carried total / n outside the limits, it is taken to lie at the limit. Otherwise
     a small group could get a narrower interval than exact counts would ever give it.

@@ -49,19 +49,19 @@ class ScoreCounts:
 
     @cached_property
     def n(self) -> float:
-        """Of the question that the fewest answered."""
+        """The number of answers to the question that the fewest people answered."""
         return min(clip(count.n, 1, count.people) for count in self.counts)
 
     @cached_property
     def share(self) -> float:
-        """Coins and noise can carry it outside 0 to 1."""
+        """The unbiased estimate, which coins and noise can carry outside 0 to 1."""
         return self._average((count.yes, count.n) for count in self.counts)
 
     def _average(self, counts: Iterable[tuple[float, float]]) -> float:
         return fmean(map(to_share, (yes / n for yes, n in counts), self.designs))
 
     def find_chance_variance(self, share: float) -> float:
-        """What coins and noise bring to the score, if this is its true value."""
+        """Find the variance that coins and noise bring to the score, if this is its true value."""
         return math.fsum(
             (count.n * _find_coin_variance(share, design) + count.find_noise(rate))
             / (len(self.counts) * count.n * design.truthful) ** 2
@@ -73,7 +73,7 @@ class ScoreCounts:
         return self.spread * share * (1 - share) / self.n + self.find_chance_variance(share)
 
     def estimate(self) -> tuple[float, Interval]:
-        """The interval holds every true score that lies within 1.96 of its own standard errors.
+        """Estimate the score, with a Wilson-type interval that uses each true value's own error.
 
         Only the mean is held between 0 and 1. Holding each private question there first would
         raise every small group's score of something rare.
@@ -88,14 +88,14 @@ class ScoreCounts:
 
     @property
     def half_step(self) -> float:
-        """Counts without noise move in steps, which a normal curve would not allow for."""
+        """The correction for continuity, since counts without noise move in steps."""
         if self.counts[0].noisy:
             return 0
         truthful = min(design.truthful for design in self.designs)
         return (self.spread if truthful == 1 else 1 / len(self.counts) / truthful) / (2 * self.n)
 
     def to_count(self, rate: float) -> YesCount:
-        """A direct question's count that would be as precise, if the true score is near `rate`."""
+        """Find a direct question's count that is as precise, for a true score near `rate`."""
         n = max(round(self.n / self.spread), 1)
         # The count is fractional. At least half a person's noise keeps it from being rounded.
         noise = max(n**2 * self.find_chance_variance(clip(rate)), 0.25)
@@ -109,10 +109,10 @@ def measure_spreads(
     designs: Sequence[Design],
     groupings: Iterable[tuple[NDArray[np.uint8], int]],
 ) -> list[list[float]]:
-    """The `spread` in each group, from rows that have a report for each of the score's questions.
+    """Measure each group's `spread`, from rows with a report to each of the score's questions.
 
     A grouping gives each row's group, and the number of groups. A group without rows gets the
-    worst case. None gets less than unrelated questions would give it.
+    worst case. No group gets less than unrelated questions would give it.
     """
     own = np.zeros(len(reports))
     for column, design in zip(reports.T, designs, strict=True):
@@ -132,6 +132,6 @@ def measure_spreads(
 
 
 def _find_coin_variance(share: Shares, design: Design) -> Shares:
-    """Of one report given the true answer, on average over people with this share of yes."""
+    """Find a report's variance given its true answer, averaged over people with this share."""
     yes, no = design.forced_yes, design.forced_no
     return (1 - share) * yes * (1 - yes) + share * no * (1 - no)

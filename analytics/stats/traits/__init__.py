@@ -1,1 +1,1 @@
-"""Several questions together: which traits go together, how many people have, and who says no."""
+"""Several questions together: associations, numbers of traits, and people who always say no."""

@@ -23,6 +23,7 @@ from analytics.stats.traits.patterns import (
 from surveys.definition.mechanisms import Design, FieldDesign, Mechanism
 
 ANSWERS_PER_TERM = 10
+# A trait is rare if its share is within so many standard errors of 0 or 1.
 CLEAR_ERRORS = 4
 # A corrected share whose interval is wider than this is as good as unknown.
 WIDEST = 0.9
@@ -34,9 +35,10 @@ def estimate_always_no(
     counts: ArrayLike | None = None,
     confidence: float = 0.95,
 ) -> Correction:
-    """`reports` has a row for each person, or for `counts` people, and a column for each question.
+    """Estimate how many people say no to everything, and the true shares among the others.
 
-    Each report is 0 or 1. `design` is that of all the questions, or a list with one for each.
+    `reports` has a row for each person, or for `counts` people, and a column of 0s and 1s for each
+    question. `design` is that of all the questions, or a list with one for each.
     """
     table = np.asarray(reports, dtype=float)
     if table.ndim != 2 or not FEWEST_TO_CORRECT <= table.shape[1] <= MAX_TRAITS:
@@ -68,7 +70,10 @@ def _check_design(mechanism: Mechanism) -> Design:
 def correct_shares(
     counts: Floats, designs: Sequence[Design], confidence: float = 0.95, numbers: bool = False
 ) -> Correction:
-    """`counts` has the people with each pattern of reports. `numbers` asks for those of traits."""
+    """Correct the shares, given `counts` of the people with each pattern of reports.
+
+    With `numbers`, also estimate the shares who have each number of traits.
+    """
     n, size, model = int(counts.sum()), len(designs), AlwaysNoModel(counts, designs)
     shares = [
         estimate_share(int(yes), n, design, confidence)
@@ -83,19 +88,18 @@ def correct_shares(
         errors = [CLEAR_ERRORS * (share.standard_error or 0) for share in shares]
         traits = best.figures[1 : size + 1]
         rare = bool((np.minimum(traits, 1 - traits) <= errors).any())
-        # There, intervals at the usual critical value were measured to miss too often.
+        # With a rare trait, intervals at the usual critical value miss too often.
         z = find_critical_value(add_caution(confidence) if rare else confidence)
+        estimates = (best.figures if numbers else best.figures[: size + 1]).tolist()
         always_no, *figures = (
             TraitShare(estimate, model.find_interval(best, figure, z))
-            for figure, estimate in enumerate(
-                best.figures[: None if numbers else size + 1].tolist()
-            )
+            for figure, estimate in enumerate(estimates)
         )
     except NotConverged:
         return replace(found, warnings=("always_no_not_converged",))
     if any(share.interval[1] - share.interval[0] > WIDEST for share in figures[:size]):
         return replace(found, warnings=("always_no_not_identified",))
-    # Cautious: a term that is on its boundary gives its degree of freedom back.
+    # This test is cautious, since a term on its boundary gives its degree of freedom back.
     fit = judge_gain(xlogy(counts, counts / n).sum() - best.height, len(counts) - 1)
     return replace(
         found,

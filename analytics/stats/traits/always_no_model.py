@@ -12,11 +12,12 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from analytics.stats.likelihood import solve_if_concave
 from analytics.stats.rates import Floats, Interval, clip
 from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from surveys.definition.mechanisms import Design
 
-# The best fit often gives some true pattern no chance at all. This keeps its terms finite.
+# The best fit often gives some true pattern no chance at all. A ridge keeps its terms finite.
 RIDGE = 1e-4
 MAX_STEPS = 1000
 # One figure, and the value that it is aimed at. Figure 0 is the share who always say no. Those that
@@ -52,16 +53,12 @@ class AlwaysNoModel:
         self.sets = np.hstack([self.traits, number == np.arange(len(designs) + 1), number >= 2]).T
 
     def climb(self, terms: Floats, aim: Aim = _NO_AIM) -> Point:
-        """Damped Newton steps (Levenberg–Marquardt), since the likelihood is not concave."""
+        """Take damped Newton steps (Levenberg–Marquardt), since the likelihood is not concave."""
         point, damping, unit = self.evaluate(terms, aim), 1.0, np.eye(len(terms))
         for _ in range(MAX_STEPS):
-            system = point.information + damping * unit
-            try:
-                np.linalg.cholesky(system)
-            except np.linalg.LinAlgError:
+            if (step := solve_if_concave(point.information + damping * unit, point.slope)) is None:
                 damping *= 8
                 continue
-            step = np.linalg.solve(system, point.slope)
             if (gain := float(point.slope @ step) / 2) < 1e-9:
                 return point
             reached = self.evaluate(point.terms + step, aim)
@@ -72,7 +69,7 @@ class AlwaysNoModel:
         raise NotConverged
 
     def find_interval(self, best: Point, figure: int, z: float) -> Interval:
-        """The values of one figure at which the profile likelihood is within z²/2 of its top."""
+        """Find the values of a figure whose profile likelihood is within z²/2 of the top."""
         return self._find_end(best, figure, z, 0.0), self._find_end(best, figure, z, 1.0)
 
     def _find_end(self, best: Point, figure: int, z: float, limit: float) -> float:
@@ -99,7 +96,7 @@ class AlwaysNoModel:
         return limit if abs(point.figures[figure] - limit) < 1e-4 else float(point.figures[figure])
 
     def evaluate(self, terms: Floats, aim: Aim) -> Point:
-        """Figure 0 is held at its aim. Any other is pulled towards it, as by a spring.
+        """Evaluate the goal. Figure 0 is held at its aim, and any other is pulled as by a spring.
 
         However stiff the spring, the top is the best fit for the value that the figure has there.
         """
@@ -120,7 +117,7 @@ class AlwaysNoModel:
         chosen, stiffness = self.sets[max(figure - 1, 0)], 10 * n * (figure > 0)
         gap, moved = float(chosen @ shares - value), centred * shares[:, None]
         pulls = ratios @ self.mixing - stiffness * gap * chosen
-        # A row for each pattern of reports, and one for the spring.
+        # There is a row for each pattern of reports, and one for the spring.
         moves, weights = np.vstack([self.mixing, chosen]) @ moved, np.append(weights, stiffness)
         bend = (moved.T * (pulls - shares @ pulls)) @ centred
         height = float(counts @ np.log(chances))

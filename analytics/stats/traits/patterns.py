@@ -9,28 +9,28 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analytics.stats.rates import Floats
 from surveys.definition.mechanisms import Design
-from surveys.definition.mechanisms.base import Floats
 
 # With more questions, chance drowns how the traits go together.
 MAX_TRAITS = 6
-# With fewer, the patterns cannot tell who always says no.
+# With fewer questions, the patterns cannot tell who always says no.
 FEWEST_TO_CORRECT = 3
 
 
 def list_patterns(questions: int) -> Floats:
-    """A row for each pattern, with a 0 or a 1 for each question."""
+    """Make a row for each pattern, with a 0 or a 1 for each question."""
     return (np.arange(2**questions)[:, None] >> np.arange(questions) & 1).astype(float)
 
 
 def count_patterns(reports: Sequence[ArrayLike], people: ArrayLike) -> Floats:
-    """`reports` has a column of 0s and 1s for each question."""
+    """Count the people with each pattern, from a column of 0s and 1s for each question."""
     patterns = sum(np.asarray(column, np.intp) << place for place, column in enumerate(reports))
     return np.asarray(np.bincount(patterns, np.asarray(people), 2 ** len(reports)), float)
 
 
 def mix_patterns(designs: Sequence[Design]) -> Floats:
-    """In row r and column t, the chance that a person with the true pattern t reports r."""
+    """Put in row r and column t the chance that a person with the true pattern t reports r."""
     mixing = np.ones((1, 1))
     for design in designs:
         yes = np.array([design.forced_yes, 1 - design.forced_no])
