@@ -61,12 +61,13 @@ def write_impact_assessment(survey: Survey) -> str:
 def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: object) -> str:
     design, questions, audience = SurveyDesign(survey), survey.get_questions(), survey.audience
     k, sizes = k or choose_k(survey), design.coin_designs or [CoinDesign(2, survey.get_design())]
+    thrown = questions.with_coins
     context = {
         "survey": survey,
         "questions": zip(questions, _describe_answers(questions), strict=True),
         "own": _list_method_uses(questions),
         "own_private": [question for question in questions if question.method],
-        "thrown": len(questions.with_coins),
+        "thrown": len(thrown),
         "hidden": design.hides_answers,
         "has_lists": bool(questions.lists),
         "conditional": sum(bool(question.condition) for question in questions),
@@ -86,8 +87,7 @@ def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: o
         "direct": len(questions.direct),
         "contents": _name_contents(design),
         "has_choices": design.has_private_choices,
-        "has_yes_no": design.coins
-        and (not questions.with_coins or any(not q.choices for q in questions.with_coins)),
+        "has_yes_no": design.coins and (not thrown or any(not q.choices for q in thrown)),
         "coins": design.coins,
         "designs": sizes,
         "weakest": measure_cover(survey.get_design(), sizes[-1].choices),
@@ -115,12 +115,8 @@ def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: o
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
-def render_methods(survey: Survey, k: int | None = None) -> SafeString:
-    return SafeString(_markdown.render(write_methods(survey, k)))
-
-
-def render_impact_assessment(survey: Survey) -> SafeString:
-    return SafeString(_markdown.render(write_impact_assessment(survey)))
+def render_sheet(markdown: str) -> SafeString:
+    return SafeString(_markdown.render(markdown))
 
 
 def _name_contents(design: SurveyDesign) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from surveys.definition.answer_types import YesNo
-from surveys.definition.gates import Gate, find_gates
+from surveys.definition.gates import find_gates
 from surveys.definition.questions import Question
 
 # English words that frame a question. Negations are here because a reversed question gives away
@@ -31,8 +31,8 @@ def warn_of_overlaps(questions: Sequence[Question], most: int = 5) -> list[str]:
         opening = f"Questions {first} and {second} may ask the same thing."
         if (a.hides_answer and not topic_a) or (b.hides_answer and not topic_b):
             continue
-        if _exclude_each_other(gates.get(a.key), gates.get(b.key)):
-            continue
+        if a.key in gates and b.key in gates and gates[a.key].excludes(gates[b.key]):
+            continue  # Nobody is shown both, as with the two wordings of a split ballot.
         if a.hides_answer and b.hides_answer and (topic_a <= topic_b or topic_b <= topic_a):
             warnings.append(
                 f"{opening} If so, they weaken each other's cover{_state_joint_odds(a, b)}. "
@@ -54,15 +54,6 @@ def warn_of_overlaps(questions: Sequence[Question], most: int = 5) -> list[str]:
     if (rest := len(warnings) - most) > 0:
         warnings[most:] = [f"More pairs of questions overlap in the same way: {rest:,}."]
     return warnings
-
-
-def _exclude_each_other(one: Gate | None, other: Gate | None) -> bool:
-    """Tell whether nobody is shown both questions, as with the two wordings of a split ballot."""
-    return any(
-        a.source.key == b.source.key and a.source.answer_type.exclusive and not a.codes & b.codes
-        for a in (one.requirements if one else ())
-        for b in (other.requirements if other else ())
-    )
 
 
 def _state_joint_odds(a: Question, b: Question) -> str:

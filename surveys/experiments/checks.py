@@ -97,7 +97,7 @@ def warn_of_false_cover(survey: Survey) -> str:
 
     That can happen outside an experiment too, if it was once an arm or lost its private questions.
     """
-    hidden = [question for question in survey.get_questions() if question.hides_answer]
+    hidden = survey.get_questions().hidden
     if any(question.uses_coins for question in hidden):
         return ""
     subject = str(survey.arm) if survey.experiment_slug else "This survey"

@@ -27,7 +27,7 @@ class Protection:
 
     @classmethod
     def find(cls, survey: Survey) -> Self:
-        used = [q.mechanism for q in survey.get_questions() if q.hides_answer] or [DIRECT]
+        used = [q.mechanism for q in survey.get_questions().hidden] or [DIRECT]
         if len({each.name for each in used}) > 1:
             return cls("mixed", "several methods", "several methods")
         first, alike = used[0], len({each.full_noun for each in used}) == 1

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from analytics.planning.methods_sheet import render_methods, write_methods
+from analytics.planning.methods_sheet import render_sheet, write_methods
 from surveys.authoring.editing import start_next_wave
 from surveys.common.markup import escape_markdown, quote_markdown
 from tests.helpers import QUESTIONNAIRE, cast, finish
@@ -68,14 +68,12 @@ def test_the_paragraph_for_a_paper_gains_the_number_of_responses_at_closing(surv
         assert f"We received 7 responses {words}" in write_methods(survey)
 
 
-@pytest.mark.parametrize(
-    "render", [render_methods, lambda survey: render_elsewhere(write_methods(survey))]
-)
+@pytest.mark.parametrize("render", [render_sheet, render_elsewhere])
 def test_owners_text_stays_text(make_draft, render):
     def make(text):
         background = {"text": "Team", "kind": "background", "choices": [text, "Other"]}
         fields = dict.fromkeys(("title", "introduction", "consent", "contact"), text)
-        return render(make_draft(questions=[{"text": text}, background], **fields))
+        return render(write_methods(make_draft(questions=[{"text": text}, background], **fields)))
 
     page = make(HOSTILE)
     assert list_tags(page) == list_tags(make("Harmless"))

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from analytics.planning.checklist import make_checklist
 from analytics.planning.consent import warn_of_consent, write_consent_paragraph
-from analytics.planning.methods_sheet import render_methods, write_methods
+from analytics.planning.methods_sheet import render_sheet, write_methods
 from analytics.planning.question_margins import count_question_margins
 from tests.analytics.planning.test_methods import HOSTILE, list_tags
 from tests.helpers import QUESTIONNAIRE
@@ -126,7 +126,8 @@ def test_k_choices_count_as_one_fewer_questions_for_linking_steps_to_rows(
 def test_sections_help_and_a_scales_labels_stay_text(make_draft):
     def render(text):
         scale = {"text": "How?", "type": "scale", "choices": ["No", text]}
-        return render_methods(make_draft(questions=[scale | {"section": text, "help": text}]))
+        draft = make_draft(questions=[scale | {"section": text, "help": text}])
+        return render_sheet(write_methods(draft))
 
     assert list_tags(render(HOSTILE)) == list_tags(render("Harmless"))
 
