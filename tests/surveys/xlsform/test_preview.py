@@ -21,7 +21,9 @@ def test_the_preview_asks_until_all_is_decided_and_its_answers_hold_for_one_file
     prefix, others = first["xlsform"].prefix, {"kept": first["kept"].sign()}
     assert first["waiting"] == "xlsform"
 
-    assert b"7 questions still need a kind" in post(rest="").content
+    unanswered = post(rest="").text
+    assert "7 questions still need a kind" in unanswered
+    assert unanswered.count("Choose its kind.") == 7
     faults = post(rest="direct", min_debts=0, max_debts=999).context["faults"]
     assert faults == [
         "Row 19 (debts): a number takes at most 250 values, and 0 to 999 holds 1,000."
