@@ -100,6 +100,11 @@ def test_what_a_release_stored_opens_whole_and_carries_on(opened, mail_server):
     for path, said in replies.items():
         assert keep_known(api.get(instance.url + path).json(), said) == said, path
 
+    # A summary reads a stored result back into its classes, which is strict about its shape.
+    for path in (path for path in replies if path.endswith("/analyses/")):
+        for analysis in replies[path]["results"]:
+            api.get(f"{instance.url}{path}{analysis['id']}/chart.svg").raise_for_status()
+
     instance.http.get("/admin/login/")
     login = {"username": "colleague", "password": held["password"]}
     token = {"X-CSRFToken": instance.http.cookies["csrftoken"]}
