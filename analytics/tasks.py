@@ -5,13 +5,14 @@ Only sweeps and live counts run in the worker's pool, so they never wait behind 
 
 from celery import shared_task
 
-from analytics import rehearsals, survey_worker
+from analytics import survey_worker
 from analytics.analyses import worker as analyses
 from analytics.disclosure import public_tables
 from analytics.experiments import worker as experiments
 from analytics.holdouts import worker as holdouts
 from analytics.jobs import list_due_jobs
 from analytics.models import Analysis, Check, GroupEstimates, Rehearsal
+from analytics.rehearsals import requests as rehearsals
 from analytics.results.worker import run_group_estimates
 from analytics.retention import deleting
 from analytics.retention.mail import mail_warnings

@@ -11,7 +11,7 @@ from analytics.admin import (
     projector,
     results,
 )
-from analytics.admin.rehearsal.page import rehearsal_page
+from analytics.admin.rehearsal import rehearsal_page
 from analytics.exports import admin as exports
 from analytics.reports.internal import admin as report
 from analytics.reports.links import admin as share

@@ -11,13 +11,13 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.api.planning import FractionField
 from analytics.models import JobState, Rehearsal
-from analytics.rehearsals import (
+from analytics.rehearsals.figures import Outlook, RehearsalVerdict, Remedy
+from analytics.rehearsals.requests import (
     is_current,
     list_rehearsals,
     read_simulated_results,
     request_rehearsal,
 )
-from analytics.rehearsals.figures import Outlook, RehearsalVerdict, Remedy
 from analytics.rehearsals.scenario import DEFAULT_SHARE, MAX_RESPONSES, Scenario
 from analytics.results.groups import GroupResults
 from analytics.results.overall import QuestionResult

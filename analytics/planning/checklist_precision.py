@@ -6,7 +6,7 @@ from analytics.planning.planner import LARGE_MARGIN, USUAL_AUDIENCE
 from analytics.planning.question_margins import list_question_margins
 from analytics.planning.survey_design import SurveyDesign
 from analytics.presentation.wording import format_points
-from analytics.rehearsals import find_verdict
+from analytics.rehearsals.requests import find_verdict
 from analytics.results.groups import MAX_FIGURES, count_figures
 from analytics.stats.planning import Asking, find_sample_size, find_widest_share
 from surveys.common.lists import name_questions

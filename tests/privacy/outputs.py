@@ -11,7 +11,7 @@ from analytics.analyses.requests import list_analyses
 from analytics.api.urls import urlpatterns as analytics_routes
 from analytics.experiments import urls as experiments
 from analytics.holdouts.checks import list_checks
-from analytics.rehearsals import list_rehearsals
+from analytics.rehearsals.requests import list_rehearsals
 from analytics.reports.public.publishing import read_publication
 from surveys.admin.urls import urlpatterns as survey_pages
 from surveys.api.urls import urlpatterns as survey_routes

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
 from analytics.holdouts.findings import Finding
-from analytics.rehearsals import request_rehearsal
+from analytics.rehearsals.requests import request_rehearsal
 from analytics.rehearsals.scenario import Scenario
 from surveys.accounts.credentials import create_token
 from surveys.accounts.sharing import share_survey

@@ -11,7 +11,7 @@ from schemathesis.checks import CHECKS, load_all_checks
 from schemathesis.core.failures import FailureGroup
 
 from analytics.experiments.building import WantedArm, create_experiment
-from analytics.rehearsals import request_rehearsal
+from analytics.rehearsals.requests import request_rehearsal
 from analytics.rehearsals.scenario import Scenario
 from surveys.accounts.credentials import create_token
 from tests.helpers import fill

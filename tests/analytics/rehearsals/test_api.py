@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from analytics.jobs import list_due_jobs
 from analytics.models import Rehearsal
-from analytics.rehearsals import run_rehearsal
+from analytics.rehearsals.requests import run_rehearsal
 from tests.analytics.rehearsals.staff import BACKGROUND, HEADCOUNTS, STAFF
 from tests.helpers import QUESTIONNAIRE, QUESTIONS
 

@@ -1,1 +1,0 @@
-"""The page on which an owner rehearses a draft."""
