@@ -10,7 +10,7 @@ import numpy as np
 
 from analytics.stats.thresholdout import SplitFigure, check_finding
 from surveys.definition.mechanisms import TWO_COIN
-from tests.stats.designs.simulations import SIMULATIONS as DESIGN_SIMULATIONS
+from tests.stats.shares.row_simulations import SIMULATIONS as DESIGN_SIMULATIONS
 from tests.stats.simulations import SHARES, SIMULATIONS, measure_errors, measure_pooling
 
 SIZES = [400, 4000]

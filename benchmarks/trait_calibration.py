@@ -6,7 +6,7 @@ Run from the project's root: python -m benchmarks.trait_calibration [SURVEYS]
 import sys
 from collections.abc import Iterable
 
-from tests.stats.shares.trait_simulations import measure_always_no, measure_how_many
+from tests.stats.traits.trait_simulations import measure_always_no, measure_how_many
 
 CASES = [(share, n) for n in (400, 4000) for share in (0.02, 0.1, 0.5)]
 

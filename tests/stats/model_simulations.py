@@ -8,7 +8,7 @@ from analytics.stats.regression.models import Randomized, fit_joint_regression
 from analytics.stats.traits.always_no import correct_shares, judge_spare_noes
 from analytics.stats.traits.patterns import count_patterns
 from surveys.definition.mechanisms import TWO_COIN
-from tests.stats.shares.trait_simulations import misses
+from tests.stats.traits.trait_simulations import misses
 
 # How traits of one share go together: how likely each kind of person is, and has each trait.
 TRUTHS = {

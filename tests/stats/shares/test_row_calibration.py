@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from scipy.stats import binom
 
-from tests.stats.designs.simulations import SIMULATIONS
+from tests.stats.shares.row_simulations import SIMULATIONS
 from tests.stats.simulations import SHARES, measure_errors
 
 pytestmark = pytest.mark.slow

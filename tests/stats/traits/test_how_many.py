@@ -6,8 +6,8 @@ from scipy.optimize import minimize
 
 from analytics.stats.traits.how_many import estimate_how_many, mix_reports
 from surveys.definition.mechanisms import DESIGNS, DIE, TWO_COIN, Design
-from tests.stats.shares.trait_simulations import measure_always_no, measure_how_many
 from tests.stats.simulations import SHARES
+from tests.stats.traits.trait_simulations import measure_always_no, measure_how_many
 
 
 def list_estimates(found):
