@@ -1,4 +1,4 @@
-"""The one entry to a final survey's answers.
+"""The one entry to a survey's answers: its live counts, and its final totals and rows.
 
 Callers say what they want to know. Whether it comes from the stored totals or from blanked rows is
 decided here, and so is whether the survey's state, its policy and its holdout allow it at all.
@@ -20,7 +20,6 @@ from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.live_counts import Release
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.analyses.spec import list_used
-from surveys.definition.answer_types import TickAll
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.outcomes import Outcome
 from surveys.definition.policies import EveryRow
@@ -38,8 +37,12 @@ def check_final(survey: Survey) -> None:
         )
 
 
+def has_totals(survey: Survey) -> bool:
+    return StoredTables.objects.filter(survey=survey).exists()
+
+
 def is_holding_out(survey: Survey) -> bool:
-    """Whether half of the responses are, or at closing will be, kept from exploration."""
+    """Say whether half of the responses are, or at closing will be, kept from exploration."""
     ended = Holdout.objects.filter(survey=survey, ended_at__isnull=False)
     return survey.holdout and not ended.exists()
 
@@ -51,7 +54,7 @@ def find_open_sample(survey: Survey) -> Sample:
 
 @dataclass(frozen=True)
 class LostPeople:
-    """Of the `n` people in a group, an analysis of rows lacks `lost`, to blanking or to a skip."""
+    """An analysis of rows has `lost` some of a group's `n` people, to blanking or to a skip."""
 
     by: str
     group: str
@@ -108,9 +111,9 @@ class Disclosure:
 
     @cached_property
     def totals(self) -> Totals:
-        """A survey that became final before totals were stored at closing has its draw here."""
+        """The stored totals. A stored survey can be final and lack them, and gets its draw here."""
         check_final(self.survey)
-        if not StoredTables.objects.filter(survey=self.survey).exists():
+        if not has_totals(self.survey):
             store_totals(self.survey)
         if not self._half:
             return Totals.from_json(StoredTables.objects.get(survey=self.survey).counts)
@@ -162,8 +165,13 @@ class Disclosure:
             raise _holdout_ended()
         return stored
 
+    @property
+    def _everyone(self) -> Self:
+        """Overall counts are always of everyone, even while a holdout lasts."""
+        return type(self)(self.survey) if self._half else self
+
     def find_noise(self, question: Question, by: Sequence[str] = ()) -> float:
-        """The σ of a question's counts, overall or in one table. Counts from rows have none."""
+        """Find the σ of a question's counts, overall or in a table. Counts from rows have none."""
         if not by:
             return (self.read_overall(question) or Cell(0, ())).noise
         groups = self.totals.tables[by[0]] if len(by) == 1 else []
@@ -172,22 +180,19 @@ class Disclosure:
         )
 
     def read_overall(self, question: Question) -> Cell | None:
-        """A question's counts are always of everyone. None if too few answered it."""
-        return (type(self)(self.survey) if self._half else self).totals.overall.get(question.key)
+        """Read a question's overall counts. Return None if too few answered it."""
+        return self._everyone.totals.overall.get(question.key)
 
     def count_overall(self, outcome: Outcome) -> YesCount:
-        """An overall count is always of everyone, even while a holdout lasts."""
-        if self._half:
-            return type(self)(self.survey).count_overall(outcome)
         self.policy.check_overall(outcome)
-        if not _combines_ticks(outcome):
-            return self.totals.count_yes(outcome)
-        answers = self.rows.select_answers(outcome, ())
+        if not outcome.combines_ticks:
+            return self._everyone.totals.count_yes(outcome)
+        answers = self._everyone.rows.select_answers(outcome, ())
         return YesCount(int(answers.counts @ answers.reports), int(answers.counts.sum()))
 
     def count_groups(self, outcome: Outcome, by: Sequence[str]) -> GroupCounts:
         """A breakdown by one question reads whole groups. Any other needs the blanked rows."""
-        if len(by) > 1 or _combines_ticks(outcome):
+        if len(by) > 1 or outcome.combines_ticks:
             answers = self.select_answers(outcome, by, "breakdown of this kind")
             return GroupCounts(answers.count_groups(), answers.not_shown, lost=self.list_lost(by))
         self.policy.check_by_group(outcome)
@@ -195,7 +200,7 @@ class Disclosure:
         counts = {group.label: group.count_yes(outcome) for group in table if not group.other}
         other = next((group for group in table if group.other), None)
         rest = other.count_yes(outcome) if other else None
-        # Of a conditional question, nothing says how many of those people were asked.
+        # For a conditional question, nothing says how many of the people in Other were asked.
         hidden = other.n if other and not outcome.question.asked_if else 0
         return GroupCounts(
             groups={(label,): count for label, count in counts.items() if count},
@@ -230,16 +235,12 @@ class Disclosure:
         return self.rows.count_patterns(keys)
 
 
-def _combines_ticks(outcome: Outcome) -> bool:
-    return isinstance(outcome.question.answer_type, TickAll) and len(outcome.yes) > 1
-
-
 def _holdout_ended() -> Refused:
     return Refused("holdout_ended", "The holdout ended first. Ask again, to use everyone.")
 
 
 def read_live_counts(survey: Survey) -> tuple[int, dict[str, Cell]]:
-    """The responses counted so far, and the counts of each question that has enough answers."""
+    """Read the number of responses so far, and the counts that may be shown before closing."""
     counted, releases = Tally.objects.values_list("counted", "releases").get(survey=survey)
     questions = survey.get_questions().live if survey.results == Survey.Results.LIVE else ()
     shown = {q.key: Release.from_json(releases.get(q.key, {})).shown for q in questions}

@@ -239,19 +239,21 @@ def read_groups(survey: Survey) -> GroupResults:
     return read_stored_groups(survey).describe(survey.get_questions())
 
 
-def read_stored_groups(survey: Survey) -> StoredGroups:
+def wait_for_groups(survey: Survey) -> None:
     """Wait for a running worker, so that a program can read groups as soon as `final` is true."""
     deadline = time.monotonic() + WAIT_SECONDS
-    while not (are_groups_ready(survey) and (stored := _read_json(survey))):
+    while not are_groups_ready(survey):
         if time.monotonic() > deadline or is_worker_behind():
             raise Refused(
                 "not_ready", "The results by group are still being worked out. Try again."
             )
         time.sleep(0.1)
-    return msgspec.json.decode(stored, type=StoredGroups)
 
 
-def _read_json(survey: Survey) -> str | None:
-    """The figures can take megabytes, so they are parsed only once, straight into their classes."""
+def read_stored_groups(survey: Survey) -> StoredGroups:
+    wait_for_groups(survey)
     jobs = GroupEstimates.objects.filter(survey=survey, key=find_open_sample(survey))
-    return jobs.values_list(Cast("result", TextField()), flat=True).first()
+    # The figures can take megabytes, so they are parsed only once, straight into their classes.
+    stored = jobs.values_list(Cast("result", TextField()), flat=True).first()
+    # There are none if a holdout has just ended.
+    return msgspec.json.decode(stored, type=StoredGroups) if stored else read_stored_groups(survey)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from analytics.disclosure.entry import Disclosure
+from analytics.disclosure.entry import Disclosure, has_totals
 from analytics.results.always_no_check import AlwaysNoCheck, read_checks
+from analytics.results.groups import wait_for_groups
 from analytics.results.overall import Results
 from surveys.models import Survey
 
@@ -33,10 +34,12 @@ class BackgroundResult:
 
 
 def read_background(survey: Survey) -> list[BackgroundResult]:
-    """Empty until the survey is final, and if too few answered it."""
+    """Count who answered. The list is empty until the survey is final, or if too few did."""
     questions = survey.get_questions().grouping
     if not (survey.final and questions):
         return []
+    if not has_totals(survey):  # A worker is about to draw them, with the results by group.
+        wait_for_groups(survey)
     disclosure, results = Disclosure.to_explore(survey), []
     totals = disclosure.totals
     for question in questions if totals.n else ():

@@ -1,6 +1,7 @@
 """Surveys that were opened or closed before totals had noise, in the states that they were left."""
 
 from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from django.apps import apps
@@ -77,6 +78,13 @@ def test_a_final_survey_without_totals_gets_its_one_draw_and_keeps_its_tally(
         model.objects.all().delete()
     Survey.objects.update(min_group=5, closed_with_exact_totals=True)
     survey.refresh_from_db()
+
+    with patch("analytics.results.groups.WAIT_SECONDS", 0):
+        assert api.get(f"{address}results/").json()["error"] == "not_ready"
+    assert not StoredTables.objects.exists()
+    GroupEstimates.objects.all().delete()
+    import_module("analytics.migrations.0016_groups_of_final_surveys").ask_for_groups(apps, None)
+    run_jobs()
 
     assert api.get(f"{address}results/").json() == results
     stored = StoredTables.objects.get().counts
