@@ -64,16 +64,6 @@ def count_closed_survey(survey_id: int) -> None:
 
 
 @background_task(threads=1)
-def warn_of_deletions() -> None:
-    mail_warnings()
-
-
-@background_task(threads=1)
-def delete_responses(survey_id: int) -> None:
-    deleting.delete_responses(survey_id)
-
-
-@background_task(threads=1)
 def finalize_surveys() -> None:
     _finalize()
 
@@ -88,36 +78,17 @@ def _queue_groups() -> None:
         estimate_groups.delay(job_id)
 
 
-@background_task(threads=2)
-def estimate_groups(job_id: int) -> None:
-    run_group_estimates(job_id)
-
-
 @background_task(threads=1)
-def compare_arms(experiment_id: int) -> None:
-    experiments.compare_arms(experiment_id)
+def warn_of_deletions() -> None:
+    mail_warnings()
 
 
-@background_task(threads=2)
-def run_analysis(analysis_id: int) -> None:
-    analyses.run_analysis(analysis_id)
-
-
-@background_task(threads=1)
-def store_headlines(survey_id: int) -> None:
-    analyses.store_headlines(survey_id)
-
-
-@background_task(threads=1)
-def run_check(check_id: int) -> None:
-    holdouts.run_check(check_id)
-
-
-@background_task(threads=1)
-def draw_tables(survey_id: int) -> None:
-    public_tables.draw_tables(survey_id)
-
-
-@background_task(threads=1)
-def run_rehearsal(rehearsal_id: int) -> None:
-    rehearsals.run_rehearsal(rehearsal_id)
+# Each of these is a worker's function, run on threads of its own.
+estimate_groups = background_task(threads=2)(run_group_estimates)
+run_analysis = background_task(threads=2)(analyses.run_analysis)
+store_headlines = background_task(threads=1)(analyses.store_headlines)
+compare_arms = background_task(threads=1)(experiments.compare_arms)
+run_check = background_task(threads=1)(holdouts.run_check)
+draw_tables = background_task(threads=1)(public_tables.draw_tables)
+run_rehearsal = background_task(threads=1)(rehearsals.run_rehearsal)
+delete_responses = background_task(threads=1)(deleting.delete_responses)

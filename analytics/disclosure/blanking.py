@@ -52,7 +52,7 @@ def blank_codes(patterns: Patterns, questions: Sequence[Question], min_group: in
 def list_blanked_questions(
     patterns: Patterns, questions: Sequence[Question], min_group: int
 ) -> list[str]:
-    """The keys of the background questions of which any answer is blanked."""
+    """List the keys of the background questions that have any answer blanked."""
     given = patterns.codes[:, BallotLayout(questions).grouping_columns]
     touched = (_blank_rare_combinations(given, patterns.counts, min_group) != given).any(axis=0)
     keys = [question.key for question in questions if question.forms_groups]
@@ -60,7 +60,7 @@ def list_blanked_questions(
 
 
 def _sort_in_place(codes: Codes, counts: Numbers) -> Patterns:
-    """As `Patterns.from_rows`, without its copies, and quicker for rows that are nearly sorted."""
+    """Do what `Patterns.from_rows` does, with no copies, and faster for nearly sorted rows."""
     keys = as_keys(codes)
     counts = counts[keys.argsort(kind="stable")]
     keys.sort(kind="stable")
@@ -87,7 +87,7 @@ def number_combinations(background: Codes) -> Numbers:
 
 
 def _sort(background: Codes) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
-    """The rows' order, and how many first answers each then shares with the row before it."""
+    """Return the rows' sorted order, and how many first answers each shares with the one before."""
     columns = np.ascontiguousarray(background.T)
     order = np.lexsort(columns[::-1])
     shared, alike = np.zeros(len(order), np.int8), np.ones(len(order) - 1, bool)
@@ -100,7 +100,7 @@ def _sort(background: Codes) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
 
 
 def _count_kept_answers(background: Codes, counts: Numbers, min_group: int) -> NDArray[np.int8]:
-    """How many of its first background answers each row keeps."""
+    """Count how many of its first background answers each row keeps."""
     order, shared = _sort(background)
     given, people = background[order] != SKIP, counts[order].astype(float)
     kept, sizes = np.zeros(len(order), np.int8), np.zeros(len(order))

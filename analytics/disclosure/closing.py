@@ -117,7 +117,10 @@ def delete_rows(survey: Survey) -> bool:
 def count_halves(
     totals: Totals, responses: Patterns, layout: BallotLayout, min_group: int
 ) -> Totals:
-    """These counts are exact, so each half must mix the reports of `min_group` people."""
+    """Add the counts by half that an extended crosswise's fit test needs, since rows may go.
+
+    These counts are exact, so each half must mix the reports of `min_group` people.
+    """
     overall = dict(totals.overall)
     for question in layout.questions:
         if not (question.private and question.has_halves and (cell := overall.get(question.key))):

@@ -64,11 +64,11 @@ class NoisePlan:
     policy: Policy
     background: Sequence[Question]
     blanked: Collection[str]
-    # For a survey whose exact overall results were shown before its totals were stored.
+    # Whether the survey's exact overall results were shown before its totals were stored.
     exact_overall: bool = False
 
     def is_noisy(self, question: Question, by: Question | None) -> bool:
-        """Whether the question's counts get noise in the table `by`, or overall if that is None."""
+        """Say whether a question's counts get noise in the table `by`, or overall for None."""
         if by is None:
             return self.policy.covers(question) and not self.exact_overall
         return self.policy.covers(question) or not self.policy.keeps_rows or by.key in self.blanked
@@ -89,7 +89,7 @@ def count_totals(
     halves: Sequence[Patterns] = (),
     exact_overall: bool = False,
 ) -> list[Totals]:
-    """Everyone's totals, then those of each of a holdout's `halves`.
+    """Count everyone's totals, and then those of each of a holdout's `halves`.
 
     Each half has a draw of its own, and everyone's totals are their sum. A third draw would tell
     more about each answer.
@@ -297,5 +297,5 @@ def _make_cells(question: Question, table: Counts, sigma: float, two_sided: bool
 
 
 def count_asked(responses: Patterns, layout: BallotLayout, key: str) -> Numbers:
-    """For each pattern, its people if they were shown the question, and otherwise 0."""
+    """Count each pattern's people if they were shown the question, and give 0 if not."""
     return np.where(layout.find_shown(layout.gates.get(key), responses.codes), responses.counts, 0)

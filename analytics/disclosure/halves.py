@@ -16,8 +16,8 @@ def split_patterns(
 ) -> tuple[Patterns, Patterns]:
     """Halve each combination of background answers in blanked rows, at random.
 
-    One that is too small to leave `min_group` on both sides goes whole to one side. So neither a
-    half's rows, nor everyone's minus a half's, have a small group.
+    A combination that is too small to leave `min_group` on both sides goes whole to one side. So
+    neither a half's rows, nor everyone's minus a half's, have a small group.
     """
     background = shown.codes[:, BallotLayout(questions).grouping_columns]
     rows = chance.permutation(np.repeat(np.arange(len(shown.counts)), shown.counts))
@@ -37,7 +37,7 @@ def restore_backgrounds(
     min_group: int,
     chance: Generator,
 ) -> tuple[Patterns, Patterns]:
-    """The two halves as they were before blanking, given the `first` half's blanked rows.
+    """Find the two halves as they were before blanking, from the `first` half's blanked rows.
 
     Among people whose blanked rows are equal, chance decides who is in the first half.
     """

@@ -88,7 +88,9 @@ def erase_halves(survey: Survey) -> bool:
     Holdout.objects.filter(survey=survey).update(
         ended_at=timezone.now(),
         threshold=None,
-        **dict.fromkeys(("exploration", "held"), b""),
-        **dict.fromkeys(("exploration_totals", "held_totals")),
+        exploration=b"",
+        held=b"",
+        exploration_totals=None,
+        held_totals=None,
     )
     return True

@@ -30,7 +30,7 @@ class Answers:
     A list's `reports` are the codes by which it is counted.
 
     `choices` has the columns of the questions `by`. `not_shown` more people answered the outcome's
-    question, but lack an answer to one of `by`. Of a score, one answer is enough.
+    question, but lack an answer to one of `by`. For a score, one answer is enough.
     """
 
     by: Sequence[Question]
@@ -44,7 +44,7 @@ class Answers:
         return self.choices[:, names.index(name)]
 
     def merge(self) -> "Answers":
-        """Make one row of those that are the same."""
+        """Merge equal rows into one."""
         rows = Patterns.from_rows(np.column_stack([self.choices, self.reports]), self.counts)
         return replace(
             self, reports=rows.codes[:, -1], choices=rows.codes[:, :-1], counts=rows.counts
@@ -87,7 +87,7 @@ class BlankedRows:
     min_group: int
 
     def select_answers(self, outcome: Outcome, by: Sequence[str]) -> Answers:
-        """The answers to one question as yes or no, with the answers to some others beside them."""
+        """Read one question as yes or no, with the answers to some others beside it."""
         questions = list_used(self.layout.questions, by)
         own = self._read(outcome.question)
         choices = np.hstack([own[:, :0], *map(self._read, questions)])
@@ -99,20 +99,20 @@ class BlankedRows:
         )
 
     def read_reports(self, outcome: Outcome) -> tuple[Numbers, Numbers]:
-        """Every row's report and its people. Both are 0 in a row that has no answer."""
+        """Read every row's report and its people. Both are 0 in a row that has no answer."""
         own = self._read(outcome.question)
         answered = own[:, 0] != SKIP
         reports = outcome.read_reports(own).astype(np.int64)
         return reports * answered, self.patterns.counts * answered
 
     def count_people(self, question: Question, also: Sequence[str]) -> list[int]:
-        """Who gave each choice, among those whose rows show the questions `also` as well."""
+        """Count who gave each choice, among those whose rows show the questions `also` too."""
         complete = self._find_complete(also)
         people = np.bincount(self._read(question)[:, 0], self.patterns.counts * complete, SKIP)
         return [int(count) for count in people[: len(question.choices)]]
 
     def count_pairs(self, outcomes: Sequence[Outcome]) -> dict[tuple[str, str], Table | None]:
-        """The reports to each pair of questions, or None if too few people answered both."""
+        """Cross the reports to each pair of questions. A pair that too few answered gets None."""
         keys, width = [outcome.question.key for outcome in outcomes], len(outcomes)
         crossed, people = np.zeros((2 * width, 2 * width)), self.patterns.counts
         for start in range(0, len(people), _CHUNK):
@@ -128,11 +128,9 @@ class BlankedRows:
         return tables
 
     def count_patterns(self, keys: Sequence[str]) -> ReportPatterns | None:
-        """Over some yes/no questions. None if too few people answered all of them."""
-        reports, counts = (
-            self.patterns.codes[:, self.layout.get_columns(keys)],
-            self.patterns.counts,
-        )
+        """Count the patterns over some yes/no questions, or return None if too few gave all."""
+        reports = self.patterns.codes[:, self.layout.get_columns(keys)]
+        counts = self.patterns.counts
         complete, begun = (reports != SKIP).all(axis=1), (reports != SKIP).any(axis=1)
         people = count_patterns(list(reports[complete].T), counts[complete])
         if people.sum() < self.min_group:

@@ -110,7 +110,7 @@ def _chart(found: AlwaysNo, case: AlwaysNoCase, title: str, act: str) -> Chart:
         )
         notes = [_MISFITS[code] for code in each.warnings]
         bars.append(Bar(each.estimate, each.interval, " · ".join([label, *notes])))
-    # A reader of the screen gets the chart's title alone, so that holds the figures too.
+    # A screen reader gets the chart's title alone, so that holds the figures too.
     description = " ".join(f"{part}." for part in (title, *(bar.label for bar in bars)))
     return Chart(description, bars, Axis(mark=found.limit))
 
@@ -133,7 +133,7 @@ class CorrectedNote:
 
 def describe_alarm(survey: Survey, check: AlwaysNoCheck) -> Alarm:
     texts = join_words([f"“{survey.get_question(each.key).text}”" for each in check.questions])
-    half = " in the exploration half" * (check.sample == Sample.EXPLORATION)
+    half = " in the exploration half" if check.sample == Sample.EXPLORATION else ""
     basis = f"{PROVEN} This rests on the {check.n:,} people{half} who answered {texts}"
     basis += ". The usual estimates for these questions are probably too low"
     warnings = [WARNINGS[code] for code in check.warnings]
@@ -144,12 +144,13 @@ def describe_alarm(survey: Survey, check: AlwaysNoCheck) -> Alarm:
 
 
 def describe_corrected(usual: Bar, corrected: TraitShare, sample: str) -> CorrectedNote:
-    figure, half = format_range(corrected.interval), sample == Sample.EXPLORATION
+    figure = format_range(corrected.interval)
+    half = ", in the exploration half" if sample == Sample.EXPLORATION else ""
     bars = [
         Bar(usual.estimate, usual.interval, f"Usual · {format_range(usual.interval)}"),
         Bar(corrected.estimate, corrected.interval, f"Corrected · {figure}"),
     ]
-    lead = f"Corrected for people who always say no{', in the exploration half' * half}:"
+    lead = f"Corrected for people who always say no{half}:"
     sentence = describe_share(corrected.interval)
     return CorrectedNote(
         figure,

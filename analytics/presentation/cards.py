@@ -45,7 +45,7 @@ class Card:
 
     @property
     def bars(self) -> Sequence[Bar]:
-        """What its chart shows. Empty if there is no result."""
+        """The bars of its chart. There are none if it has no result."""
         return self.rows or ([self.bar] if self.bar else [])
 
     @property
@@ -60,7 +60,7 @@ class Card:
         return draw_intervals(self.bars, description) if self.bars else ""
 
     def explain_limit(self) -> str:
-        """Why the estimate is 0% or 100%, where the arithmetic gave less or more."""
+        """Say why the estimate is 0% or 100%, where the arithmetic gave less or more."""
         unbiased, estimate = self.result.unbiased_estimate, self.result.estimate
         if unbiased is None or estimate is None or unbiased == estimate:
             return ""
@@ -172,7 +172,7 @@ def _explain_gap(survey: Survey, results: Results, result: QuestionResult) -> st
 
 
 def explain_wait(survey: Survey, results: Results) -> str:
-    """Why the page shows less than an owner might expect, and when that will change."""
+    """Say why the page shows less than an owner might expect, and when that will change."""
     group, received = survey.min_group, results.received
     if results.final:
         if received >= group:
@@ -210,5 +210,5 @@ def _explain_next_count(counted: int, received: int, group: int) -> str:
     )
 
 
-def _count(number: int, noun: str = "response") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _count(responses: int) -> str:
+    return f"{responses:,} response{'' if responses == 1 else 's'}"

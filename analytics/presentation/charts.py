@@ -24,11 +24,11 @@ class Axis:
     mark: float | None = None
 
     def locate(self, value: float) -> float:
-        """From 0 at the low end to 1 at the high one."""
+        """Place a value between 0, at the low end, and 1."""
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
     def locate_dot(self, bar: Bar) -> float | None:
-        """None where the interval covers most of the axis."""
+        """Place a bar's dot, or return None if its interval covers most of the axis."""
         if bar.estimate is None or is_vague([self.locate(end) for end in bar.interval]):
             return None
         return self.locate(bar.estimate)
@@ -70,7 +70,7 @@ _PAGE = Track(0, 100, "%")
 
 
 def draw_intervals(bars: Sequence[Bar], description: str, axis: Axis = SHARES) -> str:
-    """For a page of any width. The labels are HTML, which wraps where SVG text would be cut."""
+    """Draw a chart for any width. The labels are HTML, which wraps where SVG text would be cut."""
     context = {
         "description": description,
         "rows": [(bar.label, _PAGE.draw_bar(bar, axis, y=10)) for bar in bars],
@@ -80,7 +80,7 @@ def draw_intervals(bars: Sequence[Bar], description: str, axis: Axis = SHARES) -
 
 
 def draw_bare_bar(bar: Bar) -> str:
-    """With no axis or description, for a line of text that gives its figure."""
+    """Draw a bar with no axis or description, to go beside text that gives its figure."""
     return _render("charts/bare_bar.html", {"bar": _PAGE.draw_bar(bar, SHARES, y=8)})
 
 

@@ -25,7 +25,7 @@ def state_added_margin(share: float, n: int, design: Design, noise: float) -> st
 
 
 def state_margins_by_size(sigma: float, design: Design = DIRECT) -> str:
-    """For a share near 50%, whose margin is the widest."""
+    """Say how noise widens the margin of a share near 50%, where the margin is widest."""
 
     def compare(n: int) -> str:
         plain, noisy = (find_margin(0.5, n, design, noise=each) for each in (0, sigma / 2**0.5))

@@ -64,7 +64,7 @@ def outline_score(score: ScoreResult, scales: bool) -> Line:
 
 
 def write_verdict(scores: Sequence[Line], questions: Sequence[Line]) -> list[tuple[str, Line]]:
-    """The extremes, each with a label. Where there are scores, they speak for the questions.
+    """List the extremes, each with a label. Where there are scores, they speak for the questions.
 
     Shares are ranked only against others of the same direction.
     """
@@ -81,7 +81,7 @@ def _rank(lines: Sequence[Line], direction: int) -> list[tuple[Line, Bar]]:
 
 
 def _find_extremes(ranked: Sequence[tuple[Line, Bar]]) -> Iterator[tuple[str, Line]]:
-    """None if the two ends' intervals overlap, since chance may then have decided the order."""
+    """Yield nothing if the ends' intervals overlap, since chance may have decided the order."""
     if not ranked:
         return
     (highest, top), (lowest, bottom) = ranked[0], ranked[-1]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.template.defaultfilters import pluralize
+
 from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.wording import (
     describe_share,
@@ -16,11 +18,6 @@ from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.rates import clip
 from analytics.stats.results import Estimate
 from surveys.definition.answer_types import (
-    ItemCount,
-    Scale,
-    TickAll,
-    WholeNumber,
-    YesNo,
     find_points,
 )
 from surveys.definition.mechanisms import Design
@@ -32,10 +29,10 @@ _WIDE = 1 / 3
 
 
 def state_result(result: QuestionResult, final: bool) -> str:
-    """The finding, for a result that has figures."""
-    if result.shape == WholeNumber.shape:
+    """State the finding of a result that has figures."""
+    if result.ranges:
         return f"The mean is {_format(result.mean)}, and the median {_format(result.median)}."
-    if result.shape not in (YesNo.shape, Scale.shape, ItemCount.shape):
+    if result.estimate is None:
         return _state_leader(result, final)
     if (words := find_words(result)).coins:
         return describe_share(pick_interval(result, final), words.do)
@@ -43,22 +40,23 @@ def state_result(result: QuestionResult, final: bool) -> str:
 
 
 def state_basis(result: QuestionResult, final: bool) -> str:
-    """The counts behind the finding."""
-    answers = f"{'about ' * bool(result.noise)}{result.n:,} answer{'' if result.n == 1 else 's'}"
-    if result.shape == WholeNumber.shape:
+    """State the counts behind the finding."""
+    about = "about " if result.noise else ""
+    answers = f"{about}{result.n:,} answer{pluralize(result.n)}"
+    if result.ranges:
         low, high = map(_format, result.mean_interval or ())
         return f"From {answers}. The 95% interval of the mean is {low} to {high}."
     if result.counts_by_half:
         short, long = map(sum, result.counts_by_half)
         counts = f"{answers}: {short:,} to the short list and {long:,} to the long one."
         return _state_best_estimate(result, final, counts)
-    if result.shape == TickAll.shape:
+    if not result.answer_type.exclusive:
         return f"From {answers}. People could tick several choices, or none."
     if result.estimate is None:
         return f"From {answers}{', with chance taken out' if result.kind == PRIVATE else ''}."
     if result.kind != PRIVATE:
         low, high = format_ends(pick_interval(result, final))
-        yes = f"{'About ' * bool(result.noise)}{result.yes:,}"
+        yes = f"{about.capitalize()}{result.yes:,}"
         basis = f"{yes} of {answers}, with a 95% interval of {low} to {high}."
     else:
         counts = f"{answers}, of which {result.yes:,} arrived as {_name_arrival(result)}."
@@ -80,7 +78,7 @@ def _state_best_estimate(result: QuestionResult, final: bool, counts: str) -> st
 
 
 def state_scale_mean(result: QuestionResult, final: bool) -> str:
-    """Its interval is for one look, so it waits for the final results."""
+    """State a scale's mean. Its interval is for one look, so that waits for the final results."""
     if result.mean is None or not (result.mean_interval and result.choices):
         return ""
     labels = [choice.label for choice in result.choices]
@@ -96,13 +94,13 @@ def state_scale_mean(result: QuestionResult, final: bool) -> str:
 
 
 def find_words(result: QuestionResult) -> OutcomeWords:
-    """How to speak of the share of a yes/no question, a scale or a list."""
+    """Find the words for the share of a yes/no question, a scale or a list."""
     chosen = name_favourable([choice.label for choice in result.favourable], lead="from ")
     return OutcomeWords(result.text, result.kind != DIRECT, result.shape, chosen)
 
 
 def pick_interval(share: Estimate, final: bool) -> Sequence[float]:
-    """Until the end, only the interval that holds however often it is looked at."""
+    """Until results are final, pick the interval that holds however often it is looked at."""
     return (share.interval if final else share.anytime_interval) or ()
 
 
@@ -114,7 +112,7 @@ def _state_leader(result: QuestionResult, final: bool) -> str:
             return "No choice is clearly the most common."
         share = describe_share(interval, "choose it")
         return f"“{first.label}” is the most common. {share}"
-    verb = "ticked" if result.shape == TickAll.shape else "chosen"
+    verb = "chosen" if result.answer_type.exclusive else "ticked"
     if not first.count:
         return f"Nothing was {verb}."
     share = format_percent(first.estimate or 0, 0)

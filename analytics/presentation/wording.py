@@ -12,7 +12,7 @@ def format_percent(share: float, decimals: int = 1) -> str:
 
 
 def format_ends(interval: Sequence[float]) -> tuple[str, str]:
-    """Whole percentages, unless the interval is so narrow that they would blur it."""
+    """Use whole percentages, unless the interval is so narrow that they would blur it."""
     low, high = interval
     decimals = 0 if high - low >= 0.05 else 1 if high - low >= 0.005 else 2
     return format_percent(low, decimals), format_percent(high, decimals)
@@ -61,7 +61,7 @@ def state_breakdown(
     if overall or not clear_pairs:
         return state_evidence(overall, f"the {share} differs between the groups")
     (group, reference), *others = clear_pairs
-    more = f", and in {len(others)} more pair{'s' * (len(others) > 1)}" if others else ""
+    more = f", and in {len(others)} more pair{'s' if others[1:] else ''}" if others else ""
     return state_evidence(True, f"the {share} differs between {group} and {reference}{more}")
 
 
@@ -78,7 +78,7 @@ def state_regression(
 def group_warnings(
     codes: Iterable[str], parts: Iterable[tuple[str, Iterable[str]]]
 ) -> list[tuple[str, list[str]]]:
-    """Each warning's text once, with the names of the groups, terms or pairs that it is about."""
+    """List each warning's text once, with the names of the groups, terms or pairs concerned."""
     about: dict[str, list[str]] = {code: [] for code in codes}
     for name, own in parts:
         for code in own:
@@ -94,7 +94,7 @@ NO_DOT = "A bar that covers most of the scale has no dot."
 
 
 def is_vague(interval: Sequence[float], scale: float = 1) -> bool:
-    """Whether an interval is so wide that a dot or a decimal beside it would mislead."""
+    """Say whether an interval is so wide that a dot or a decimal beside it would mislead."""
     return interval[1] - interval[0] > scale / 2
 
 
@@ -102,7 +102,7 @@ def is_vague(interval: Sequence[float], scale: float = 1) -> bool:
 class Unit:
     """Writes an estimate and its interval no finer than that interval warrants.
 
-    Where it is vague, both lose a decimal, and the estimate is rounded to a `step`.
+    Where the interval is vague, both lose a decimal, and the estimate is rounded to a `step`.
     """
 
     write: Callable[[float, int], str]
@@ -135,5 +135,5 @@ CORRELATION = Unit(format_number, 2, step=0.1, scale=2)
 
 
 def format_guess(share: float, interval: Sequence[float], decimals: int = 0) -> str:
-    """A best guess, no finer than its interval warrants."""
+    """Write a best guess no finer than its interval warrants."""
     return replace(ESTIMATED_SHARE, decimals=decimals).format_guess(share, interval)

@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -133,8 +134,10 @@ class QuestionResult(QuestionFigures):
         """Add the figures, if it has any. Choices that have none keep their labels."""
         if figures is None:
             return self
-        more["choices"] = figures.choices or self.choices
-        return type(self)(**vars(self) | vars(figures) | more)
+        # Results by group do this up to 50,000 times, and `replace` would take much longer.
+        filled = copy(self)
+        vars(filled).update(vars(figures), choices=figures.choices or self.choices, **more)
+        return filled
 
     @property
     def favourable(self) -> list[ChoiceResult]:

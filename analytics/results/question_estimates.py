@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -53,13 +54,13 @@ class _Estimator(ABC):
     def estimate(self) -> QuestionFigures:
         cell = self.cell
         n = round(min(cell.n, self.people) if cell.noise else cell.n) if cell.n >= 1 else 0
-        apart = cell.not_applicable
-        return replace(
-            self.estimate_answers(n) if n else QuestionFigures(n=0),
-            noise=cell.noise,
-            not_applicable=None if apart is None else round(clip(apart, 0, self.people)),
-            asked=cell.asked,
-        )
+        return self.estimate_answers(n) if n else self.make_figures(n=0)
+
+    def make_figures(self, **own: Any) -> QuestionFigures:
+        """Join a shape's `own` figures with those that every question has."""
+        cell, apart = self.cell, self.cell.not_applicable
+        apart = None if apart is None else round(clip(apart, 0, self.people))
+        return QuestionFigures(**own, noise=cell.noise, not_applicable=apart, asked=cell.asked)
 
     @abstractmethod
     def estimate_answers(self, n: int) -> QuestionFigures:
@@ -68,7 +69,7 @@ class _Estimator(ABC):
     def estimate_yeses(self) -> QuestionFigures:
         outcome = Outcome.choose(self.question)
         count = self.cell.count_yes(outcome, self.people) or YesCount(0, 0)
-        return QuestionFigures(**vars(Counted(count, outcome.design).estimate()))
+        return self.make_figures(**vars(Counted(count, outcome.design).estimate()))
 
     def estimate_each(self, labels: Sequence[str], among: int) -> list[ChoiceResult]:
         """Estimate each count against the rest. A count that was withheld gives only its label."""
@@ -117,7 +118,7 @@ class _YesNoEstimator(_Estimator):
 
 class _ChoiceEstimator(_Estimator):
     def estimate_answers(self, n: int) -> QuestionFigures:
-        return self.add_choices(QuestionFigures(n=n))
+        return self.add_choices(self.make_figures(n=n))
 
     def add_choices(self, figures: QuestionFigures) -> QuestionFigures:
         labels, cell = self.question.choices, self.cell
@@ -157,7 +158,7 @@ class _ScaleEstimator(_ChoiceEstimator):
 
 class _TickEstimator(_Estimator):
     def estimate_answers(self, n: int) -> QuestionFigures:
-        return QuestionFigures(n=n, choices=self.estimate_each(self.question.choices, among=2))
+        return self.make_figures(n=n, choices=self.estimate_each(self.question.choices, among=2))
 
 
 class _NumberEstimator(_Estimator):
@@ -169,7 +170,7 @@ class _NumberEstimator(_Estimator):
         exact = list(map(int, counts))
         whole = [sum(exact[code] for code in codes) for codes in ranges.values()]
         mean, interval = estimate_number_mean(numbers, exact)
-        return QuestionFigures(
+        return self.make_figures(
             n=n,
             mean=mean,
             mean_interval=interval,
@@ -187,7 +188,7 @@ class _NumberEstimator(_Estimator):
         passed = np.cumsum(counts)
         place = int(np.argmax(passed >= passed[-1] / 2))
         (first, width), into = spans[place], 1 - (passed[place] - passed[-1] / 2) / counts[place]
-        return QuestionFigures(
+        return self.make_figures(
             n=n,
             mean=mean,
             mean_interval=[
@@ -201,7 +202,9 @@ class _NumberEstimator(_Estimator):
 class _ListEstimator(_Estimator):
     def estimate_answers(self, n: int) -> QuestionFigures:
         rows = read_list_counts(self.question, self.cell.counts)
-        return QuestionFigures(**vars(rows.estimate_overall() if self.tested else rows.estimate()))
+        return self.make_figures(
+            **vars(rows.estimate_overall() if self.tested else rows.estimate())
+        )
 
 
 _ESTIMATORS: dict[str, type[_Estimator]] = {

@@ -1,9 +1,11 @@
 """The groups that differ from everyone else by more than chance explains."""
 
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from analytics.disclosure.totals import GroupTotals, Totals
 from analytics.results.groups import Standout
@@ -12,155 +14,154 @@ from analytics.results.score_estimates import Score
 from analytics.stats.comparisons.against_the_rest import compare_scores, compare_with_rest
 from analytics.stats.evidence import adjust_in_parts, counts_as_evidence
 from analytics.stats.lists.rows import ListRows
+from analytics.stats.results import Estimate, IntervalEstimate
 from analytics.stats.shares.counts import Counted
 from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
+from surveys.definition.mechanisms import Design
 from surveys.definition.outcomes import Outcome, needs_yes
-from surveys.definition.questions import DIRECT, PRIVATE, Question
+from surveys.definition.questions import DIRECT, LIST, PRIVATE, Question
 
-Figure = tuple[float | None, Sequence[float] | None]
+Counts = TypeVar("Counts", YesCount, ScoreCounts, ListRows)
+
+
+class _Subject(NamedTuple):
+    """The table and the figure that a test is about, under the names that a `Standout` has."""
+
+    by: str
+    question: str | None = None
+    choice: str | None = None
+    score: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class _OnQuestion:
-    by: str
+class _Gap(ABC, Generic[Counts]):
+    """One group's `own` counts, set against those of the `rest` of its table."""
+
+    subject: _Subject
     group: str
-    subject: Outcome
-    choice: str | None
-    own: YesCount
-    rest: YesCount
+    own: Counts
+    rest: Counts
+
+    @property
+    @abstractmethod
+    def distance(self) -> float:
+        """How far the group is from everyone. Of two groups that differ, the smaller is further."""
+
+    @abstractmethod
+    def test(self, without: Sequence[Counts] = ()) -> float:
+        """Return the p-value, with these groups' counts left out of the rest."""
+
+    @abstractmethod
+    def estimate(self, counts: Counts) -> Estimate | IntervalEstimate: ...
+
+    def describe(self, adjusted_p_value: float) -> Standout | None:
+        """Return None if the reports differ only beyond what any true share could give."""
+        own, rest = self.estimate(self.own), self.estimate(self.rest)
+        if own.estimate is None or rest.estimate is None or own.estimate == rest.estimate:
+            return None
+        return Standout(
+            group=self.group,
+            higher=own.estimate > rest.estimate,
+            adjusted_p_value=adjusted_p_value,
+            rest_estimate=rest.estimate,
+            rest_interval=list(rest.interval or ()),
+            **self.subject._asdict(),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _QuestionGap(_Gap[YesCount]):
+    design: Design
 
     @property
     def distance(self) -> float:
         return _find_distance(self.own, self.rest)
 
-    def test(self, without: Sequence[Self] = ()) -> float:
-        """The p-value, with these groups left out of the rest."""
-        rest = reduce(YesCount.leave_out, (other.own for other in without), self.rest)
-        return compare_with_rest(self.own, rest)
+    def test(self, without: Sequence[YesCount] = ()) -> float:
+        return compare_with_rest(self.own, reduce(YesCount.leave_out, without, self.rest))
 
-    def estimate(self) -> list[Figure]:
-        shares = (Counted(count, self.subject.design).estimate() for count in (self.own, self.rest))
-        return [(share.estimate, share.interval) for share in shares]
-
-    def name(self) -> dict[str, Any]:
-        return {"question": self.subject.question.key, "choice": self.choice}
+    def estimate(self, counts: YesCount) -> Estimate:
+        return Counted(counts, self.design).estimate()
 
 
-@dataclass(frozen=True, eq=False)
-class _OnScore:
-    by: str
-    group: str
-    subject: Score
-    own: ScoreCounts
-    rest: ScoreCounts
-
+class _ScoreGap(_Gap[ScoreCounts]):
     @property
     def distance(self) -> float:
         return _find_distance(self.own.to_count(0.5), self.rest.to_count(0.5))
 
-    def test(self, without: Sequence[Self] = ()) -> float:
-        rest = reduce(ScoreCounts.leave_out, (other.own for other in without), self.rest)
-        return compare_scores(self.own, rest)
+    def test(self, without: Sequence[ScoreCounts] = ()) -> float:
+        return compare_scores(self.own, reduce(ScoreCounts.leave_out, without, self.rest))
 
-    def estimate(self) -> list[Figure]:
-        return [self.own.estimate(), self.rest.estimate()]
-
-    def name(self) -> dict[str, Any]:
-        return {"question": None, "choice": None, "score": self.subject.name}
+    def estimate(self, counts: ScoreCounts) -> IntervalEstimate:
+        return IntervalEstimate(*counts.estimate())
 
 
-@dataclass(frozen=True, eq=False)
-class _OnList:
-    by: str
-    group: str
-    subject: Question
-    own: ListRows
-    rest: ListRows
-
+class _ListGap(_Gap[ListRows]):
     @property
     def distance(self) -> float:
-        own, rest = (estimate or 0 for estimate, _ in self.estimate())
+        own, rest = (rows.estimate().estimate or 0 for rows in (self.own, self.rest))
         return abs(own - rest) * self.rest.n / (self.own.n + self.rest.n)
 
-    def test(self, without: Sequence[Self] = ()) -> float:
-        left = self.rest.people - sum(other.own.people for other in without)
-        rest = replace(self.rest, people=left)
+    def test(self, without: Sequence[ListRows] = ()) -> float:
+        rest = replace(self.rest, people=self.rest.people - sum(rows.people for rows in without))
         return ListRows.judge_equality([self.own, rest]).p_value if rest.answered else 1.0
 
-    def estimate(self) -> list[Figure]:
-        shares = map(ListRows.estimate, (self.own, self.rest))
-        return [(share.estimate, share.interval) for share in shares]
-
-    def name(self) -> dict[str, Any]:
-        return {"question": self.subject.key, "choice": None}
-
-
-_Comparison = TypeVar("_Comparison", _OnQuestion, _OnScore, _OnList)
+    def estimate(self, counts: ListRows) -> Estimate:
+        return counts.estimate()
 
 
 def find_standouts(
     outcomes: Sequence[Question], totals: Totals, scores: Sequence[Score] = ()
 ) -> list[Standout]:
-    """The clearest first.
+    """List the groups that stand out, the clearest first.
 
     Private questions and their scores are adjusted as a family of their own. Coins leave them weak
     tests, which hundreds of tests of direct questions would otherwise bury, or carry along. Lists,
     whose tests are weaker still, are another family.
     """
     standouts: list[Standout] = []
-    for kind in (PRIVATE, DIRECT):
+    for kind, compare in _FAMILIES.items():
         on_scores = [
-            comparison
+            gap
             for score in scores
             if score.outcomes[0].question.kind == kind
             for by, groups in totals.tables.items()
-            for comparison in _compare_on_score(score, by, groups)
+            for gap in _compare_on_score(score, by, groups)
         ]
         on_questions = [
-            comparison
+            gap
             for question in outcomes
             if question.kind == kind
             for by, groups in totals.tables.items()
-            for comparison in _compare_on_question(question, by, groups)
+            for gap in compare(question, by, groups)
         ]
-        p_values = [[each.test() for each in on_scores], [each.test() for each in on_questions]]
-        adjusted = adjust_in_parts(p_values)
-        standouts += _keep_clear(on_scores, p_values[0], adjusted[0])
-        standouts += _keep_clear(on_questions, p_values[1], adjusted[1])
-    on_lists = [
-        comparison
-        for question in outcomes
-        if question.is_list
-        for by, groups in totals.tables.items()
-        for comparison in _compare_on_list(question, by, groups)
-    ]
-    of_lists = [each.test() for each in on_lists]
-    standouts += _keep_clear(on_lists, of_lists, *adjust_in_parts([of_lists]))
+        parts = on_scores, on_questions
+        p_values = [[gap.test() for gap in part] for part in parts]
+        for tested in zip(parts, p_values, adjust_in_parts(p_values), strict=True):
+            standouts += _keep_clear(*tested)
     return sorted(standouts, key=lambda standout: standout.adjusted_p_value)
 
 
 def _keep_clear(
-    comparisons: Iterable[_Comparison], p_values: Sequence[float], adjusted: Sequence[float]
+    gaps: Iterable[_Gap[Any]], p_values: Sequence[float], adjusted: Sequence[float]
 ) -> Iterator[Standout]:
-    """A group that is far off makes ordinary ones differ from a rest that holds it.
+    """Keep the gaps that still pass at the same level without the groups that are further off.
 
-    So each group must still pass at the same level without those that are further off.
+    Otherwise one group that is far off would make ordinary ones differ from a rest that holds it.
     """
-    tested = zip(comparisons, p_values, adjusted, strict=True)
+    tested = zip(gaps, p_values, adjusted, strict=True)
     clear = [each for each in tested if counts_as_evidence(each[2])]
     level = max((p_value for _, p_value, _ in clear), default=0)
-    further: dict[object, list[_Comparison]] = {}
-    for comparison, _, adjusted_p_value in sorted(clear, key=lambda each: -each[0].distance):
-        kept = further.setdefault((comparison.by, comparison.subject), [])
-        if comparison.test(without=kept) <= level:
-            kept.append(comparison)
-            if standout := _describe(comparison, adjusted_p_value):
+    further = defaultdict[_Subject, list[Any]](list)
+    for gap, _, adjusted_p_value in sorted(clear, key=lambda each: -each[0].distance):
+        if gap.test(without=further[gap.subject]) <= level:
+            further[gap.subject].append(gap.own)
+            if standout := gap.describe(adjusted_p_value):
                 yield standout
 
 
 def _find_distance(own: YesCount, rest: YesCount) -> float:
-    """From everyone's rate. Of two groups that differ, the smaller is the further."""
     gap = own.yes - own.n * (own.yes + rest.yes) / (own.n + rest.n)
     # A tiny group's noise must not pass for a great distance.
     return abs(gap) / (own.n + own.find_noise(0.5))
@@ -168,52 +169,40 @@ def _find_distance(own: YesCount, rest: YesCount) -> float:
 
 def _compare_on_question(
     question: Question, by: str, groups: Sequence[GroupTotals]
-) -> Iterator[_OnQuestion]:
+) -> Iterator[_Gap[Any]]:
     """Other is part of the rest, but is nobody in particular, so it is not tested itself."""
     for choice in question.choices if needs_yes(question) else [None]:
         outcome = Outcome.choose(question, [choice] if choice else ())
+        subject, design = _Subject(by, question.key, choice), outcome.design
         counts = [(group, count) for group in groups if (count := group.count_yes(outcome))]
         everyone = YesCount.add_up(count for _, count in counts)
         for group, count in counts:
             if not group.other and count.answered and (rest := everyone.leave_out(count)).answered:
-                yield _OnQuestion(by, group.label, outcome, choice, count, rest)
+                yield _QuestionGap(subject, group.label, count, rest, design)
 
 
-def _compare_on_score(score: Score, by: str, groups: Sequence[GroupTotals]) -> Iterator[_OnScore]:
+def _compare_on_score(score: Score, by: str, groups: Sequence[GroupTotals]) -> Iterator[_Gap[Any]]:
     if not (counts := [(g, count) for g in groups if (count := score.count_group(by, g))]):
         return
     everyone = replace(ScoreCounts.add_up([count for _, count in counts]), spread=score.spread)
     for group, count in counts:
         if not group.other and count.answered and (rest := everyone.leave_out(count)).answered:
-            yield _OnScore(by, group.label, score, count, rest)
+            yield _ScoreGap(_Subject(by, score=score.name), group.label, count, rest)
 
 
 def _compare_on_list(
     question: Question, by: str, groups: Sequence[GroupTotals]
-) -> Iterator[_OnList]:
+) -> Iterator[_Gap[Any]]:
     answered = [
-        (g, read_list_counts(question, c.counts))
-        for g in groups
-        if (c := g.cells.get(question.key))
+        (group, read_list_counts(question, cell.counts))
+        for group in groups
+        if (cell := group.cells.get(question.key))
     ]
     everyone = sum(rows.people for _, rows in answered)
     for group, own in answered:
         rest = replace(own, people=everyone - own.people)
         if not group.other and own.answered and rest.answered:
-            yield _OnList(by, group.label, question, own, rest)
+            yield _ListGap(_Subject(by, question.key), group.label, own, rest)
 
 
-def _describe(comparison: _Comparison, adjusted_p_value: float) -> Standout | None:
-    """None if the reports differ only beyond what any true share could give."""
-    (own, _), (rest, rest_interval) = comparison.estimate()
-    if own is None or rest is None or own == rest:
-        return None
-    return Standout(
-        by=comparison.by,
-        group=comparison.group,
-        higher=own > rest,
-        adjusted_p_value=adjusted_p_value,
-        rest_estimate=rest,
-        rest_interval=list(rest_interval or ()),
-        **comparison.name(),
-    )
+_FAMILIES = {PRIVATE: _compare_on_question, DIRECT: _compare_on_question, LIST: _compare_on_list}

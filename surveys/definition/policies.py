@@ -10,7 +10,6 @@ from typing import ClassVar
 from django.core.exceptions import ValidationError
 
 from surveys.definition.analyses.spec import Spec
-from surveys.definition.answer_types import Scale, TickAll, WholeNumber
 from surveys.definition.gates import list_conditions
 from surveys.definition.outcomes import Outcome, name_yes
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, Question
@@ -109,11 +108,10 @@ class Policy:
         Fewer counts mean less noise. But if rows allow any other split, the table must allow it
         too, or that split would describe only those whom blanking has left.
         """
-        is_scale = isinstance(question.answer_type, Scale)
-        return is_scale and not self.list_row_questions([question])
+        return bool(question.answer_type.favourable) and not self.list_row_questions([question])
 
     def has_tables_for(self, question: Question) -> bool:
-        return not (self.covers(question) and isinstance(question.answer_type, WholeNumber))
+        return not (self.covers(question) and question.answer_type.ranges)
 
     def can_link_steps_to_rows(self, questions: Sequence[Question]) -> bool:
         """Tell whether live results would show when a row with unhidden answers arrived.
@@ -145,9 +143,9 @@ class Policy:
     def check_overall(self, outcome: Outcome) -> None:
         """Refuse a set of answers whose count the totals cannot give."""
         question, answer_type = outcome.question, outcome.question.answer_type
-        if isinstance(answer_type, TickAll) and len(outcome.yes) > 1:
+        if outcome.combines_ticks:
             self.check_in_rows(question, "count of several ticks together")
-        if isinstance(answer_type, WholeNumber) and self.covers(question):
+        if self.covers(question):
             chosen = set(outcome.indices)
             for label, codes in answer_type.ranges.items():
                 if 0 < len(chosen.intersection(codes)) < len(codes):
@@ -158,13 +156,12 @@ class Policy:
 
     def check_by_group(self, outcome: Outcome) -> None:
         """Refuse a set of answers whose count a table by group cannot give."""
-        question, answer_type = outcome.question, outcome.question.answer_type
+        question = outcome.question
         reason = f"This survey keeps only totals of {question.key!r}, so"
         if not self.has_tables_for(question):
             raise ValidationError(f"{reason} its numbers are given only overall, not by group.")
         self.check_overall(outcome)
-        two_sided = isinstance(answer_type, Scale) and self.splits_in_two(question)
-        if two_sided and outcome != (favourable := Outcome.choose(question)):
+        if self.splits_in_two(question) and outcome != (favourable := Outcome.choose(question)):
             raise ValidationError(
                 f"{reason} only its favourable answers can count as yes by group: "
                 f"{name_yes(favourable.yes)}."

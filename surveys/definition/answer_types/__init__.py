@@ -1,9 +1,8 @@
 """The shapes that an answer can take.
 
 A new type is a module here and an entry in `_ALL`, with a template if no existing widget suits it.
-It extends the type whose kind of results it shares, since the estimates and reports in `analytics`
-know only these five and a list's count. A direct question can have any of the five. Other
-mechanisms list their types.
+It extends the type whose shape of results it shares, since `analytics` has one estimator for each
+shape. A direct question can have any type. Other mechanisms list the types that they allow.
 """
 
 from surveys.definition.answer_types.base import AnswerType
