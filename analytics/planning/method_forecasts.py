@@ -16,7 +16,6 @@ from surveys.definition.mechanisms import (
     TWO_COIN,
     DesignError,
     ItemList,
-    OwnMethod,
     Throw,
 )
 from surveys.definition.mechanisms.registry import read_settings
@@ -80,7 +79,7 @@ def make_methods(chances: Mapping[str, Any]) -> dict[str, Asking]:
 
 
 def _forecast(assumptions: Assumptions, name: str, design: Asking) -> MethodForecast:
-    label = design.name_exactly() if isinstance(design, OwnMethod) else design.noun
+    label = design.noun if name == design.name else name.replace("-", " ")  # An extended form.
     plain, share = forecast_design(assumptions, design, name, label), assumptions.share
     read = format_percent(max(design.misread(share, _STRAYING), 0), 1)
     return MethodForecast(

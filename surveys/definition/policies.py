@@ -64,36 +64,33 @@ class Policy:
         ]
 
     def find_causes(self, questions: Sequence[Question]) -> Iterator[tuple[int, str]]:
+        """Yield the number of each question that is not allowed, with the cause."""
         conditions, kinds = list_conditions(questions), {q.key: q.kind for q in questions}
         for number, question in enumerate(questions, 1):
-            key, kind = question.key, question.kind
-            sources = sorted(conditions[key].keys) if key in conditions else []
-            if kind not in self.kinds:
-                yield number, f"a survey can have no {kind} question, and {key!r} is one."
-            elif sources and kind not in self.conditional_kinds:
-                yield (
-                    number,
-                    (
-                        f"a {kind} question such as {key!r} can have no condition, nor lie in a "
-                        "section with one, because who was asked would give earlier answers away."
-                    ),
-                )
-            elif refused := [each for each in sources if kinds[each] not in self.source_kinds]:
-                yield (
-                    number,
-                    (
-                        f"{key!r} cannot depend on the {kinds[refused[0]]} answer {refused[0]!r}, "
-                        "because who was asked would give that answer away."
-                    ),
-                )
-            elif question.private and len(sources) > 1 and self.adds_noise:
-                yield (
-                    number,
-                    (
-                        f"the private question {key!r} can depend on only one answer, because the "
-                        "exact number who were asked would count those who gave them all."
-                    ),
-                )
+            sources = sorted(conditions[question.key].keys) if question.key in conditions else []
+            if cause := self._find_cause(question, sources, kinds):
+                yield number, cause
+
+    def _find_cause(self, question: Question, sources: list[str], kinds: dict[str, str]) -> str:
+        key, kind = question.key, question.kind
+        if kind not in self.kinds:
+            return f"a survey can have no {kind} question, and {key!r} is one."
+        if sources and kind not in self.conditional_kinds:
+            return (
+                f"a {kind} question such as {key!r} can have no condition, nor lie in a section "
+                "with one, because who was asked would give earlier answers away."
+            )
+        if refused := [each for each in sources if kinds[each] not in self.source_kinds]:
+            return (
+                f"{key!r} cannot depend on the {kinds[refused[0]]} answer {refused[0]!r}, because "
+                "who was asked would give that answer away."
+            )
+        if question.private and len(sources) > 1 and self.adds_noise:
+            return (
+                f"the private question {key!r} can depend on only one answer, because the exact "
+                "number who were asked would count those who gave them all."
+            )
+        return ""
 
     def covers(self, question: Question) -> bool:
         """Tell whether the question's answers leave only as noisy totals."""
