@@ -9,9 +9,6 @@ from surveys.common.spreadsheets.writing import Cell, escape_formula
 from surveys.definition.answer_types import (
     NOT_APPLICABLE,
     NOT_APPLICABLE_CODE,
-    OneChoice,
-    Scale,
-    WholeNumber,
 )
 from surveys.definition.mechanisms import format_fraction
 from surveys.definition.questions import Question
@@ -103,8 +100,8 @@ class RowColumn:
         chances, method = (heading.forced_yes, heading.forced_no), heading.method
         for place, entry in enumerate(self.list_meanings()):
             favourable = point = None
-            if shape == Scale.name and isinstance(scale := question.answer_type, Scale):
-                favourable = int(scale.choices[place] in scale.favourable)
+            if self.name == question.key and (scale := question.answer_type).favourable:
+                favourable = int(scale.labels[place] in scale.favourable)
                 point = scale.points[place]
             yield [*about, *entry, question.key, shape, favourable, *chances, point, method]
         for entry in self.list_missing(blanked):
@@ -112,12 +109,12 @@ class RowColumn:
 
     def list_meanings(self) -> Sequence[tuple[Cell, str]]:
         question, design = self.question, self.question.design
-        if isinstance(numbers := question.answer_type, WholeNumber):
-            return [(f"from {numbers.min} to {numbers.max}", "The number itself")]
+        values = question.answer_type.values
+        if not question.answer_type.has_shares:
+            return [(f"from {values[0]} to {values[-1]}", "The number itself")]
         after = ", after randomization" if question.private else ""
         if question.mechanism.rests_on_a_secret:
             after = f", under {design.full_noun}"
-        values = question.answer_type.values
         if question.is_list:
             meanings = [f"Said that {count} of the statements apply" for count in values]
         elif self.choice:
@@ -140,11 +137,11 @@ class RowColumn:
     def list_flags(self) -> list[str]:
         """List the flags with which `twocoin analyze` estimates its shares, if it has any."""
         question = self.question
-        if question.forms_groups or isinstance(question.answer_type, WholeNumber):
+        if question.forms_groups or not question.answer_type.has_shares:
             return []
         flags = ["--answer", self.name, "--design", question.mechanism.name]
         flags += question.mechanism.list_flags(question.half_name)
-        if isinstance(question.answer_type, OneChoice):
+        if question.choices and not self.choice:
             csv.writer(choices := io.StringIO(), lineterminator="").writerow(question.choices)
             flags.append(f"--choices={choices.getvalue()}")
         return flags

@@ -9,7 +9,6 @@ from analytics.results.overall import Results
 from analytics.results.owners import BackgroundResult
 from analytics.results.scores import ScoreResult
 from surveys.common.spreadsheets.writing import Cell
-from surveys.definition.answer_types import ItemCount, YesNo
 from surveys.definition.questions import LIST
 
 SCORE_NOTE = (
@@ -146,7 +145,7 @@ def tabulate_results(results: Results) -> ResultTable:
 
 
 def has_choices(results: Results) -> bool:
-    return any(result.shape not in (YesNo.shape, ItemCount.shape) for result in results.questions)
+    return any(result.answer_type.takes_yes for result in results.questions)
 
 
 def tabulate_choices(results: Results) -> ResultTable:

@@ -81,7 +81,7 @@ def _write_sheet(survey: Survey, template: str, k: int | None = None, **extra: o
         "renumbered": any(
             scale.points != tuple(range(1, len(scale.points) + 1))
             for question in questions
-            if isinstance(scale := question.answer_type, Scale)
+            if (scale := question.answer_type).favourable
         ),
         "private": len(questions.private),
         "direct": len(questions.direct),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analytics.rehearsals.scenario import SKIP_RATES, Scenario, assume_share, choose_outcome
 from surveys.ballot_box.patterns import Patterns
-from surveys.definition.answer_types import SKIP, WholeNumber
+from surveys.definition.answer_types import SKIP
 from surveys.definition.ballot_layout import BallotLayout
 from surveys.definition.conditions import ALWAYS
 from surveys.definition.gates import find_gates
@@ -98,7 +98,7 @@ def _draw_answers(
     if not question.answer_type.exclusive:
         return random.random((people, len(question.choices)), np.float32) < share
     codes = len(question.answer_type.values)
-    if isinstance(question.answer_type, WholeNumber):
+    if not question.answer_type.has_shares:
         return random.integers(codes, size=people)
     yes = np.isin(np.arange(codes), choose_outcome(question).indices)
     true = np.where(yes, share / yes.sum(), (1 - share) / (~yes).sum())

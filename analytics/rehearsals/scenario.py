@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 
-from surveys.definition.answer_types import WholeNumber, YesNo
 from surveys.definition.nesting import find_nestings
 from surveys.definition.outcomes import Outcome, needs_yes
 from surveys.definition.questions import Question
@@ -113,11 +112,9 @@ def list_examples(draft: Survey) -> list[Question]:
     A question that everyone is asked is preferred, and then a yes/no question with coins, which is
     the easiest to speak of. A list stands in if no question is private. Numbers have no share.
     """
-    questions = [
-        q for q in draft.get_questions().outcomes if q.answer_type.shape != WholeNumber.shape
-    ]
+    questions = [q for q in draft.get_questions().outcomes if q.answer_type.has_shares]
     questions.sort(
-        key=lambda q: (q.is_list, bool(q.condition), q.type != YesNo.name, bool(q.method))
+        key=lambda q: (q.is_list, bool(q.condition), q.answer_type.takes_yes, bool(q.method))
     )
     firsts = (next((q for q in questions if q.direct == kind), None) for kind in (False, True))
     return [question for question in firsts if question]
@@ -128,7 +125,7 @@ def list_special_questions(draft: Survey) -> list[Question]:
     return [
         q
         for q in draft.get_questions().outcomes
-        if (q.has_own_method or q.condition) and q.type != WholeNumber.name
+        if (q.has_own_method or q.condition) and q.answer_type.has_shares
     ]
 
 

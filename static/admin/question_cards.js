@@ -57,8 +57,9 @@ const questionCards = {
       option.disabled = kind !== "direct";
       this.setText(option, option.dataset.directOnly + (option.disabled ? " (direct only)" : ""));
     }
-    const { settings } = type.selectedOptions[0].dataset;
-    Object.assign(card.dataset, { kind, type: type.value, settings, was: input("was").value });
+    // A type is edited like the one whose shape it has.
+    const { shape, settings } = type.selectedOptions[0].dataset;
+    Object.assign(card.dataset, { kind, type: shape, settings, was: input("was").value });
     questionMethods.refresh(card);
     questionPictures.refresh(card);
     this.describeChoices(card);

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import combinations
 
-from surveys.definition.answer_types import YesNo
 from surveys.definition.gates import find_gates
 from surveys.definition.questions import Question
 
@@ -79,7 +78,7 @@ def _list_topics(question: Question) -> list[frozenset[str]]:
 
 
 def _find_topic(question: Question) -> frozenset[str]:
-    plain = question.background or question.is_list or isinstance(question.answer_type, YesNo)
+    plain = question.background or not question.answer_type.takes_yes
     return _find_stems(question.text) - (frozenset() if plain else _find_stems(_FRAME_OF_CHOICES))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE, WholeNumber
+from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE
 from surveys.definition.conditions import ALWAYS, Clause, Condition
 from surveys.definition.questions import Question
 
@@ -28,11 +28,8 @@ class Requirement:
         """Raise `ValueError` with the cause if the clause names no answer of `source`."""
         answer_type = source.answer_type
         if clause.is_range:
-            if not isinstance(answer_type, WholeNumber):
+            if (codes := answer_type.find_codes(clause.min, clause.max)) is None:
                 raise ValueError(f"{source.key!r} is no number, so name its answers in a list.")
-            low = answer_type.min if clause.min is None else clause.min
-            high = answer_type.max if clause.max is None else clause.max
-            codes = {code for code, value in enumerate(answer_type.values) if low <= value <= high}
             if not codes:
                 raise ValueError(f"no answer to {source.key!r} ({answer_type.noun}) is in range.")
             return cls(source, frozenset(codes))

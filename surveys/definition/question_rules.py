@@ -9,7 +9,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import NOT_APPLICABLE, TYPES, OneChoice, Scale, YesNo
+from surveys.definition.answer_types import NOT_APPLICABLE, TYPES, OneChoice, YesNo
 from surveys.definition.answer_types.cells import fold_label
 from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES, BallotLayout
 from surveys.definition.covers import find_asked_cover, find_repeated_cover
@@ -245,7 +245,7 @@ def _advise_on_twins(question: Question, label: str) -> str:
 def _find_meaning_faults(question: Question) -> Iterable[str]:
     if question.reverse and "reverse" not in question.answer_type.list_settings():
         yield f"only a scale can be reversed, and this is of type {question.type}."
-    if question.good and not isinstance(question.answer_type, YesNo):
+    if question.good and not question.answer_type.takes_good:
         yield f"only a yes/no question has a good answer, and this is of type {question.type}."
     elif question.good not in ("", "yes", "no"):
         yield f"its good answer must be yes or no, not {question.good[:40]!r}."
@@ -261,7 +261,7 @@ def _find_score_faults(question: Question, earlier: Sequence[Question]) -> Itera
     """A score is the mean of its questions' shares, so those must all mean the same."""
     if not question.score:
         return
-    if not isinstance(question.answer_type, YesNo | Scale):
+    if not question.answer_type.takes_score:
         yield f"a score takes yes/no questions or scales, and this is of type {question.type}."
     elif first := next((other for other in earlier if other.score == question.score), None):
         for name, words in (("kind", "kind"), ("type", "type"), ("good", "good answer")):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.template.defaultfilters import pluralize
 
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import WholeNumber, YesNo
+from surveys.definition.answer_types import YesNo
 from surveys.definition.questions import Question
 from surveys.models import Arm
 
@@ -44,7 +44,7 @@ def match_questions(
         unlike = sorted(letter for other in others for letter in other)
         if len(asked) == 1 and not others:
             left_out.append(f"Only {name_arms([*asked])} asks {key!r}.")
-        elif any(isinstance(question.answer_type, WholeNumber) for question in asked.values()):
+        elif not all(question.answer_type.has_shares for question in asked.values()):
             if name_numbers or others:
                 left_out.append(f"{key!r} is a number, which has no share to compare.")
         else:

@@ -8,7 +8,6 @@ from analytics.reports.internal.figures import Reading, Shift, TopicFigure, roun
 from analytics.reports.internal.source import ReportGroup, ReportSource
 from analytics.reports.internal.topics import Topic
 from analytics.results.overall import QuestionResult
-from surveys.definition.answer_types import Scale
 
 _LABELLED_WIDTH = 6.5  # Percent of a bar's room. A narrower segment cannot hold its figure.
 _TREND_WAVES = 5
@@ -167,7 +166,7 @@ def _add_distribution(line: ChartLine, topic: Topic, result: QuestionResult) -> 
     outside = result.not_applicable
     if outside is not None and result.n and not topic.code:
         line = replace(line, not_applicable=format_percent(outside / (outside + result.n), 0))
-    if result.type != Scale.name or topic.private or not result.n:
+    if not result.top or topic.private or not result.n:
         return line
     choices, top = list(result.choices or ()), result.top or 1
     if result.reverse:

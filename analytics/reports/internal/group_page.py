@@ -26,7 +26,6 @@ from analytics.reports.internal.source import (
 )
 from analytics.reports.internal.topics import Topic
 from analytics.reports.internal.whole import choose_headlines
-from surveys.definition.answer_types import Scale
 from surveys.models import Survey
 
 _MAX_FINDINGS = 3
@@ -121,7 +120,7 @@ def _list_hints(
             gap = abs((figure.share.estimate or 0) - (figure.overall.share.estimate or 0))
             caveat = "" if reading.verdict else "may be chance"
             ranked.append((reading.shade, gap, _compare(figure, reading.verdict, caveat)))
-        elif topic.question.type == Scale.name and reading.tone in ("", like.tone) and lead > 0:
+        elif topic.question.answer_type.favourable and reading.tone in ("", like.tone) and lead > 0:
             caveat = "goes well" if sign > 0 else "needs work"
             ranked.append((0, lead, _compare(figure, None, caveat)))
     return [hint for *_, hint in sorted(ranked, key=lambda each: each[:2], reverse=True)]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analytics.results.scores import list_scores
-from surveys.definition.answer_types import Scale, WholeNumber
 from surveys.definition.outcomes import name_favourable, name_yes, needs_yes
 from surveys.definition.questions import Question
 
@@ -51,7 +50,7 @@ class Topic:
 
     @property
     def is_mean(self) -> bool:
-        return isinstance(self.question.answer_type, WholeNumber)
+        return not self.question.answer_type.has_shares
 
     @property
     def private(self) -> bool:
@@ -112,7 +111,7 @@ def _follow_question(question: Question, section: str, place: int, code: int | N
         place=place,
         code=code,
         conditions={question.asked_if} - {""},
-        name="Mean" if isinstance(question.answer_type, WholeNumber) else name,
+        name=name if question.answer_type.has_shares else "Mean",
         subject=subject,
         predicate=predicate,
     )
@@ -121,7 +120,7 @@ def _follow_question(question: Question, section: str, place: int, code: int | N
 def list_score_topics(questions: Sequence[Question]) -> list[Topic]:
     topics = []
     for place, (name, own) in enumerate(list_scores(questions).items()):
-        counted = "favourable" if isinstance(own[0].answer_type, Scale) else "yes"
+        counted = "favourable" if own[0].answer_type.favourable else "yes"
         topic = Topic(
             key=TopicKey(score=name),
             title=name,

@@ -16,7 +16,6 @@ from analytics.reports.internal.heat_maps import HeatMap, draw_tables
 from analytics.reports.internal.source import ReportSource, read_source
 from analytics.reports.internal.topics import Topic
 from surveys.accounts.audit import record
-from surveys.definition.answer_types import Scale
 from surveys.errors import Refused
 from surveys.models import Survey
 
@@ -113,7 +112,7 @@ def _rank_scales(source: ReportSource, topics: Sequence[Topic]) -> list[Topic]:
     """Rank the scales of the commonest length. Scales of different lengths cannot be compared."""
     alike: dict[object, list[Topic]] = {}
     for topic in topics:
-        if (question := topic.question).type == Scale.name:
+        if (question := topic.question).answer_type.favourable:
             alike.setdefault((len(question.choices), question.top), []).append(topic)
     most = max(alike.values(), key=len, default=[])
     return sorted(most, key=lambda topic: -(TopicFigure(source, topic).share.estimate or 0))

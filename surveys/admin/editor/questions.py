@@ -58,8 +58,8 @@ class QuestionsWidget(forms.Widget):
             # A label that was saved as a point is not asked about again.
             "points": [doubt for doubt in list_doubts(cards) if doubt not in asked],
             "types": [
-                (each.name, each.title, " ".join(each.list_settings()), each.name in Throw.types)
-                for each in TYPES.values()
+                (name, each.shape, each.title, " ".join(each.list_settings()), name in Throw.types)
+                for name, each in TYPES.items()
             ],
             "cover": self.cover,
             "scales": USUAL_SCALES,

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
@@ -32,6 +32,10 @@ class AnswerType(ABC):
     # Whether each of its columns is a yes or a no. Its totals then hold only the yeses.
     binary: ClassVar[bool] = False
     takes_yes: ClassVar[bool] = True  # Whether an analysis can choose which answers count as yes.
+    takes_good: ClassVar[bool] = False  # Whether its question can name the welcome answer.
+    takes_score: ClassVar[bool] = False  # Whether its question can be part of a score.
+    # Whether its results are shares. If not, they are a mean, with the counts in its `ranges`.
+    has_shares: ClassVar[bool] = True
     has_mean: ClassVar[bool] = False  # Whether its results give the mean of its `points`.
 
     @classmethod
@@ -61,6 +65,14 @@ class AnswerType(ABC):
     def labels(self) -> Sequence[str]:
         """The answers from which an analysis chooses those that count as yes."""
         return [str(value) for value in self.values]
+
+    def find_codes(self, lowest: int | None, highest: int | None) -> set[int] | None:
+        """Find the codes in a condition's range. Return None if this type has no such ranges."""
+        return None
+
+    def find_bounds(self, codes: Set[int]) -> list[str]:
+        """Give the two ends of these answers, if a page can show them as a range."""
+        return []
 
     def name_answers(self, labels: Sequence[str]) -> list[str]:
         """Name some of the `labels` for a sentence."""

@@ -28,6 +28,7 @@ class YesNo(AnswerType):
     levels = ("No", "Yes")
     binary = True
     takes_yes = False
+    takes_good = takes_score = True
 
     def list_options(self) -> list[tuple[int, str]]:
         return [(1, _("Yes")), (0, _("No"))]
@@ -65,7 +66,7 @@ class Scale(OneChoice):
 
     name = shape = "scale"
     title = "Scale"
-    has_mean = True
+    takes_score = has_mean = True
     top: int
     reverse: bool
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,7 @@ class WholeNumber(AnswerType):
     title = "Whole number"
     widget = "respond/widgets/number.html"
     control = "text"
+    has_shares = False
     has_mean = True
     most_values = 250
     min: int
@@ -70,6 +71,16 @@ class WholeNumber(AnswerType):
             label = str(first) if first == last else f"{first} to {last}"
             ranges[label] = range(first - lowest, last - lowest + 1)
         return ranges
+
+    def find_codes(self, lowest: int | None, highest: int | None) -> set[int]:
+        first = self.min if lowest is None else lowest
+        last = self.max if highest is None else highest
+        return {code for code, number in enumerate(self.values) if first <= number <= last}
+
+    def find_bounds(self, codes: Set[int]) -> list[str]:
+        if 2 < len(codes) == max(codes) - min(codes) + 1:
+            return WholeNumber(self.decode(min(codes)), self.decode(max(codes))).bounds
+        return []
 
     def name_answers(self, labels: Sequence[str]) -> list[str]:
         """Name each run of numbers by its ends."""

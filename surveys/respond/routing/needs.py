@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE, WholeNumber
+from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE
 from surveys.definition.gates import Requirement, find_gates
 from surveys.definition.questions import Question
 from surveys.respond.routing.draws import Draw, list_weights
@@ -80,8 +80,4 @@ class Wanted:
     @property
     def bounds(self) -> list[str]:
         """The lowest and the highest wanted answer, if those are a run of numbers."""
-        codes, answer_type = self.requirement.codes, self.requirement.source.answer_type
-        if isinstance(answer_type, WholeNumber) and 2 < len(codes) == max(codes) - min(codes) + 1:
-            first, last = answer_type.decode(min(codes)), answer_type.decode(max(codes))
-            return WholeNumber(first, last).bounds
-        return []
+        return self.requirement.source.answer_type.find_bounds(self.requirement.codes)
