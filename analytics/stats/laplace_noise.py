@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.rates import (
     Interval,
     check_confidence,
@@ -33,22 +34,21 @@ class NoisyShare:
     interval: Interval | None
 
 
-def find_reach(scale: float, confidence: float = 0.95) -> int:
-    """Find the least size within which the noise stays with this probability."""
+def find_reach(scale: float) -> int:
+    """Find the least size within which the noise stays 95% of the time."""
     _check_scale(scale)
-    check_confidence(confidence)
     # The noise exceeds k in size with probability 2 q^(k + 1) / (1 + q), where q = exp(−1 / scale).
-    return math.ceil(-scale * math.log((1 - confidence) * (1 + math.exp(-1 / scale)) / 2)) - 1
+    return math.ceil(-scale * math.log((1 - CONFIDENCE) * (1 + math.exp(-1 / scale)) / 2)) - 1
 
 
-def estimate_noisy_count(count: int, scale: float, confidence: float = 0.95) -> NoisyCount:
+def estimate_noisy_count(count: int, scale: float) -> NoisyCount:
     """Estimate the true count behind one noised count, with an exact interval."""
-    estimate, half_width = max(0, int(count)), find_reach(scale, confidence)
+    estimate, half_width = max(0, int(count)), find_reach(scale)
     return NoisyCount(estimate, (max(0, estimate - half_width), estimate + half_width))
 
 
 def estimate_noisy_share(
-    yes: int, no: int, scale: float, design: Design, confidence: float = 0.95
+    yes: int, no: int, scale: float, design: Design, confidence: float = CONFIDENCE
 ) -> NoisyShare:
     """Estimate a group's true share from its counts of yes and no reports, each noised on its own.
 
@@ -80,7 +80,7 @@ def estimate_noisy_share(
 def find_noisy_margin(share: float, n: float, scale: float, design: Design) -> float:
     """Find half the 95% interval to expect for a group of `n`, before it is cut at 0 or 1."""
     _check_scale(scale)
-    return _find_spread(to_rate(share, design), n, scale, 0.95) / (n * design.truthful)
+    return _find_spread(to_rate(share, design), n, scale, CONFIDENCE) / (n * design.truthful)
 
 
 def _find_deviations(rate: float, n: float, scale: float) -> tuple[float, float]:

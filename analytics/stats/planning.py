@@ -35,9 +35,7 @@ def find_variance(share: float, design: Asking) -> float:
     return rate * (1 - rate) / design.truthful**2
 
 
-def find_margin(
-    share: float, n: int, design: Asking, confidence: float = CONFIDENCE, noise: float = 0
-) -> float:
+def find_margin(share: float, n: int, design: Asking, noise: float = 0) -> float:
     """Find half the width of the interval to expect from `n` answers.
 
     `noise` is the standard deviation that noise on the totals brings to yes − rate × n.
@@ -46,7 +44,7 @@ def find_margin(
     variance = find_variance(share, design) / n
     if isinstance(design, Design):
         variance += (noise / n / design.truthful) ** 2
-    return min(find_critical_value(confidence) * math.sqrt(variance), WIDEST_MARGIN)
+    return min(_Z * math.sqrt(variance), WIDEST_MARGIN)
 
 
 def find_widest_share(design: Asking) -> float:

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.rates import Interval, clip, clip_rate, find_critical_value, to_rate, to_share
 from analytics.stats.results import Table
 from analytics.stats.yes_count import YesCount
@@ -103,13 +104,13 @@ def frame_association(
 
 
 def check_finding(
-    figure: SplitFigure, threshold: float | None, draw_noise: Sampler, confidence: float = 0.95
+    figure: SplitFigure, threshold: float | None, draw_noise: Sampler
 ) -> tuple[HoldoutAnswer, float]:
     """Return the answer, and the noisy threshold to keep secret and pass to the next check.
 
     The first check passes None.
     """
-    z, unit = find_critical_value(confidence), figure.standard_error
+    z, unit = find_critical_value(CONFIDENCE), figure.standard_error
     if threshold is None:
         threshold = THRESHOLD + draw_noise(2 * NOISE)
     gap = abs(figure.holdout - figure.exploration) / unit
@@ -119,7 +120,7 @@ def check_finding(
         estimate, half_width = figure.exploration, z + THRESHOLD
     else:
         estimate = clip(figure.holdout + unit * draw_noise(NOISE), figure.lowest)
-        half_width = math.hypot(z, NOISE * math.log(1 - confidence))
+        half_width = math.hypot(z, NOISE * math.log(1 - CONFIDENCE))
         threshold = THRESHOLD + draw_noise(2 * NOISE)
     low, high = (clip(estimate + side * half_width * unit, figure.lowest) for side in (-1, 1))
     return HoldoutAnswer(agrees, estimate, (low, high)), float(threshold)

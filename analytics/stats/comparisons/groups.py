@@ -42,12 +42,12 @@ def compare_groups(
     return Breakdown(groups, kind.judge_equality(compared), _subtract(pairs, samples), warnings)
 
 
-def compare_waves(samples: Mapping[str, AnySample], confidence: float = CONFIDENCE) -> Trend:
+def compare_waves(samples: Mapping[str, AnySample]) -> Trend:
     """Set each wave that has enough answers against the one before it.
 
     Nothing links a person's responses, so the waves are taken as independent samples.
     """
-    waves = tuple(sample.estimate_group(label, confidence) for label, sample in samples.items())
+    waves = tuple(sample.estimate_group(label) for label, sample in samples.items())
     changes = _subtract(pairwise(wave for wave in waves if wave.interval), samples)
     return Trend(waves, changes, ("independent_waves",) if changes else ())
 
@@ -88,7 +88,7 @@ def subtract_shares(
     return Difference("", "", gap, error, (gap - below, gap + above), test)
 
 
-def find_anytime_difference(arm: Watch, base: Watch, confidence: float = CONFIDENCE) -> Interval:
+def find_anytime_difference(arm: Watch, base: Watch) -> Interval:
     """Find an interval that holds at every look, by giving each arm's sequence half of the risk."""
-    (low, high), (base_low, base_high) = (each((1 + confidence) / 2) for each in (arm, base))
+    (low, high), (base_low, base_high) = (each((1 + CONFIDENCE) / 2) for each in (arm, base))
     return low - base_high, high - base_low

@@ -9,14 +9,7 @@ import numpy as np
 
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.rows import ListRows
-from analytics.stats.rates import (
-    check_confidence,
-    check_population,
-    clip,
-    find_critical_value,
-    to_rate,
-    to_share,
-)
+from analytics.stats.rates import check_population, clip, find_critical_value, to_rate, to_share
 from analytics.stats.results import Estimate, Stratum, WeightedShare
 from analytics.stats.shares.counts import Counted, find_misfit, find_standard_error
 from analytics.stats.shares.intervals import find_effective_interval
@@ -27,16 +20,13 @@ _ANSWERING_SPREAD = 0.15
 
 
 def weigh(
-    samples: Mapping[str, Counted] | Mapping[str, ListRows],
-    population: Mapping[str, float],
-    confidence: float = CONFIDENCE,
+    samples: Mapping[str, Counted] | Mapping[str, ListRows], population: Mapping[str, float]
 ) -> WeightedShare:
     """Weight groups to their shares of the population. Counts must all have one design."""
-    check_confidence(confidence)
     check_population(population)
     if any(isinstance(sample, ListRows) for sample in samples.values()):
-        return _weigh_lists(cast(Mapping[str, ListRows], samples), population, confidence)
-    return _weigh_counts(cast(Mapping[str, Counted], samples), population, confidence)
+        return _weigh_lists(cast(Mapping[str, ListRows], samples), population)
+    return _weigh_counts(cast(Mapping[str, Counted], samples), population)
 
 
 def _stratify(n: int, sizes: Mapping[str, float], population: Mapping[str, float]) -> WeightedShare:
@@ -52,9 +42,7 @@ def _stratify(n: int, sizes: Mapping[str, float], population: Mapping[str, float
     return WeightedShare(n, tuple(strata), warnings=("empty_stratum",) if empty else ())
 
 
-def _weigh_lists(
-    samples: Mapping[str, ListRows], population: Mapping[str, float], confidence: float
-) -> WeightedShare:
+def _weigh_lists(samples: Mapping[str, ListRows], population: Mapping[str, float]) -> WeightedShare:
     """Give each answer its group's weight, so that a group need not have answers to both lists."""
     joined = ListRows.add_up(list(samples.values()))
     found = _stratify(joined.n, {label: rows.n for label, rows in samples.items()}, population)
@@ -63,14 +51,12 @@ def _weigh_lists(
     own = {stratum.label: stratum.weight for stratum in found.strata}
     weights = np.concatenate([np.full(len(samples[k].people), own.get(k) or 0.0) for k in samples])
     rows = replace(joined, people=joined.people * (weights > 0), weights=weights)
-    share = rows.estimate(confidence)
+    share = rows.estimate()
     figures = {each.name: getattr(share, each.name) for each in fields(Estimate)}
     return replace(found, effective_n=rows.n / rows.kish_effect, warnings=share.warnings, **figures)
 
 
-def _weigh_counts(
-    samples: Mapping[str, Counted], population: Mapping[str, float], confidence: float
-) -> WeightedShare:
+def _weigh_counts(samples: Mapping[str, Counted], population: Mapping[str, float]) -> WeightedShare:
     everyone = YesCount.add_up(sample.count for sample in samples.values())
     sizes = {label: _find_size(sample.count, everyone) for label, sample in samples.items()}
     found = _stratify(everyone.to_whole()[1], sizes, population)
@@ -94,8 +80,8 @@ def _weigh_counts(
     # takes the more cautious of two effective sizes.
     by_variance = rate * (1 - rate) / (sampling * design.truthful**2) if sampling else 0
     size = min(effective_n, by_variance or math.inf)
-    low, high = find_effective_interval(unbiased, size, design, confidence)
-    reach = find_critical_value(confidence) * math.sqrt(noise)
+    low, high = find_effective_interval(unbiased, size, design, CONFIDENCE)
+    reach = find_critical_value(CONFIDENCE) * math.sqrt(noise)
     warnings = () if everyone.noisy else find_misfit(*everyone.to_whole(), design)
     return replace(
         found,

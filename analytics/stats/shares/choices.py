@@ -111,32 +111,30 @@ def find_choice_misfit(counts: Sequence[int], design: Design) -> list[str]:
 
 
 def estimate_scale_mean(
-    points: Sequence[int], counts: Sequence[int], design: Design, confidence: float = CONFIDENCE
+    points: Sequence[int], counts: Sequence[int], design: Design
 ) -> tuple[float, Interval]:
     """Estimate the true mean of a scale's `points` from the unbiased shares, within the scale."""
     n, ends = sum(counts), (float(min(points)), float(max(points)))
     mean = clip(float(np.dot(points, [to_share(count / n, design) for count in counts])), *ends)
     # One imagined report at each end keeps a sample that happens to agree from seeming certain.
     seen = np.add(counts, np.isin(points, ends))
-    reach = _find_half_width(points, seen, n, confidence) / design.truthful
+    reach = _find_half_width(points, seen, n) / design.truthful
     return mean, (clip(mean - reach, *ends), clip(mean + reach, *ends))
 
 
-def estimate_number_mean(
-    values: Sequence[int], counts: Sequence[int], confidence: float = CONFIDENCE
-) -> tuple[float, Interval]:
+def estimate_number_mean(values: Sequence[int], counts: Sequence[int]) -> tuple[float, Interval]:
     """Estimate the mean of numbers that were asked directly."""
     mean, ends = float(np.average(values, weights=counts)), (values[0], values[-1])
-    reach = _find_half_width(values, counts, sum(counts), confidence)
+    reach = _find_half_width(values, counts, sum(counts))
     return mean, (clip(mean - reach, *ends), clip(mean + reach, *ends))
 
 
-def _find_half_width(values: ArrayLike, counts: ArrayLike, n: int, confidence: float) -> float:
+def _find_half_width(values: ArrayLike, counts: ArrayLike, n: int) -> float:
     """Find half of Student's interval for the mean of `n` answers that are spread like these."""
     if n < 2:
         return math.inf
     variance = np.cov(np.asarray(values), fweights=np.asarray(counts))
-    return float(stdtrit(n - 1, (1 + confidence) / 2)) * math.sqrt(variance / n)
+    return float(stdtrit(n - 1, (1 + CONFIDENCE) / 2)) * math.sqrt(variance / n)
 
 
 def find_median(values: Sequence[int], counts: Sequence[int]) -> float:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from scipy.special import betainc, betaincinv, expit
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.likelihood import (
     Numbers,
     chance_of_at_most,
@@ -24,7 +25,9 @@ from analytics.stats.rates import (
 from surveys.definition.mechanisms import Design
 
 
-def find_exact_interval(yes: int, n: int, design: Design, confidence: float = 0.95) -> Interval:
+def find_exact_interval(
+    yes: int, n: int, design: Design, confidence: float = CONFIDENCE
+) -> Interval:
     """Find Feldman and Cousins' interval: the shares that an exact likelihood-ratio test keeps."""
     alpha = 1 - confidence
     lowest = 1 - _find_highest_rate(n - yes, n, mirror(design), alpha)
@@ -73,7 +76,9 @@ def _find_highest_rate(yes: int, n: int, design: Design, alpha: float) -> float:
     return find_edge(accepts_in_piece, float(starts[piece]), float(ends[piece]))
 
 
-def find_anytime_interval(yes: int, n: int, design: Design, confidence: float = 0.95) -> Interval:
+def find_anytime_interval(
+    yes: int, n: int, design: Design, confidence: float = CONFIDENCE
+) -> Interval:
     """Find the confidence sequence of a count, which holds however often it is looked at."""
     forced, truthful = design.forced_yes, design.truthful
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.rates import (
     Interval,
     clip,
@@ -26,7 +27,7 @@ from surveys.definition.mechanisms import Design
 Quadratic = tuple[float, float, float]
 
 
-def estimate_noisy_total(count: YesCount, design: Design, confidence: float = 0.95) -> Share:
+def estimate_noisy_total(count: YesCount, design: Design, confidence: float = CONFIDENCE) -> Share:
     """Estimate a share. Noise is drawn once, at closing, so its interval is an anytime one too."""
     if not count.answered:
         return Share(0, 0)
@@ -44,7 +45,9 @@ def estimate_noisy_total(count: YesCount, design: Design, confidence: float = 0.
     )
 
 
-def find_noisy_interval(count: YesCount, design: Design, confidence: float = 0.95) -> Interval:
+def find_noisy_interval(
+    count: YesCount, design: Design, confidence: float = CONFIDENCE
+) -> Interval:
     size, (yes, n, yes_variance, no_variance, _) = clip(count.n, 1, count.people), count
     variance = yes_variance, size - 2 * yes_variance, yes_variance + no_variance - size
     rates = solve_fieller(yes, n, variance, (design.forced_yes, 1 - design.forced_no), confidence)
@@ -52,11 +55,7 @@ def find_noisy_interval(count: YesCount, design: Design, confidence: float = 0.9
 
 
 def estimate_noisy_mean(
-    points: Sequence[float],
-    counts: Sequence[float],
-    noise: float,
-    design: Design,
-    confidence: float = 0.95,
+    points: Sequence[float], counts: Sequence[float], noise: float, design: Design
 ) -> tuple[float, Interval]:
     """Estimate the true mean of `points`, whose counts each have noise with this deviation."""
     values, n = np.array(points, float), math.fsum(counts)
@@ -73,7 +72,7 @@ def estimate_noisy_mean(
         noise**2 * len(values),
     )
     total = float(values @ counts)
-    reported = solve_fieller(total, n, variance, (lowest, highest), confidence)
+    reported = solve_fieller(total, n, variance, (lowest, highest), CONFIDENCE)
     mean, low, high = (clip((x - pull) / design.truthful, *ends) for x in (total / n, *reported))
     return mean, (low, high)
 

@@ -15,6 +15,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.rates import Interval, clip, to_rate, to_share
 from analytics.stats.shares.noisy_totals import solve_fieller
 from analytics.stats.yes_count import YesCount
@@ -81,8 +82,8 @@ class ScoreCounts:
         at_0, at_half, at_1 = map(self.find_variance, (0, 0.5, 1))
         square = 2 * (at_0 + at_1) - 4 * at_half
         variance = at_0, at_1 - at_0 - square, square
-        low, _ = solve_fieller(self.share - self.half_step, 1, variance, _LIMITS, 0.95)
-        _, high = solve_fieller(self.share + self.half_step, 1, variance, _LIMITS, 0.95)
+        low, _ = solve_fieller(self.share - self.half_step, 1, variance, _LIMITS, CONFIDENCE)
+        _, high = solve_fieller(self.share + self.half_step, 1, variance, _LIMITS, CONFIDENCE)
         interval = round(low, 10), round(high, 10)
         return clip(self._average(count.to_whole() for count in self.counts), *interval), interval
 

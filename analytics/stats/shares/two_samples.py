@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.likelihood import (
     MISFIT_LEVEL,
     ShareLikelihood,
@@ -107,7 +108,7 @@ def estimate_two_samples(
     design: Mechanism,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
-    confidence: float = 0.95,
+    confidence: float = CONFIDENCE,
 ) -> TwoSampleShare:
     """Estimate both unknowns by maximum likelihood, within the values that are possible."""
     rows, model = build_rows(reports, DIRECT, counts, weights), MODELS[design.name]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.likelihood import MISFIT_LEVEL, judge_gain
 from analytics.stats.rates import Floats, add_caution, find_critical_value
 from analytics.stats.results import CorrectedShare, Correction, FamilyTest, TraitShare
@@ -33,7 +34,7 @@ def estimate_always_no(
     reports: ArrayLike,
     design: Mechanism | Sequence[Mechanism],
     counts: ArrayLike | None = None,
-    confidence: float = 0.95,
+    confidence: float = CONFIDENCE,
 ) -> Correction:
     """Estimate how many people say no to everything, and the true shares among the others.
 
@@ -68,7 +69,7 @@ def _check_design(mechanism: Mechanism) -> Design:
 
 
 def correct_shares(
-    counts: Floats, designs: Sequence[Design], confidence: float = 0.95, numbers: bool = False
+    counts: Floats, designs: Sequence[Design], confidence: float = CONFIDENCE, numbers: bool = False
 ) -> Correction:
     """Correct the shares, given `counts` of the people with each pattern of reports.
 

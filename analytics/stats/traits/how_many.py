@@ -13,6 +13,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.likelihood import MISFIT_LEVEL, judge_counts
 from analytics.stats.rates import Floats, clip, find_critical_value
 from analytics.stats.results import TraitShare
@@ -44,31 +45,27 @@ def estimate_from_patterns(counts: Floats, designs: Sequence[Design]) -> HowMany
     traits = list_patterns(len(designs)).sum(axis=1).astype(np.intp)
     if not counts.any() or len({(each.forced_yes, each.forced_no) for each in designs}) == 1:
         return estimate_how_many(np.bincount(traits, counts).astype(int).tolist(), designs[0])
-    return _estimate(counts, mix_patterns(designs), traits, 0.95, ())
+    return _estimate(counts, mix_patterns(designs), traits, ())
 
 
-def estimate_how_many(reports: Sequence[int], design: Design, confidence: float = 0.95) -> HowMany:
+def estimate_how_many(reports: Sequence[int], design: Design) -> HowMany:
     """Estimate from `reports[k]` people who reported k yeses, to questions with one design."""
     counts, n, traits = np.array(reports, float), int(sum(reports)), np.arange(len(reports))
     if n == 0:
         return HowMany(0, warnings=("too_little_data",))
     warnings = find_misfit(int(traits @ counts), n * (len(counts) - 1), design)
-    return _estimate(counts, mix_reports(len(counts) - 1, design), traits, confidence, warnings)
+    return _estimate(counts, mix_reports(len(counts) - 1, design), traits, warnings)
 
 
 def _estimate(
-    counts: Floats,
-    mixing: Floats,
-    traits: NDArray[np.intp],
-    confidence: float,
-    warnings: tuple[str, ...],
+    counts: Floats, mixing: Floats, traits: NDArray[np.intp], warnings: tuple[str, ...]
 ) -> HowMany:
     """Estimate by constrained maximum likelihood, with profile-likelihood intervals.
 
     `traits` has the number of yeses in each cell, true or reported.
     """
     n, mixture = int(counts.sum()), Mixture(counts, mixing)
-    drop = find_critical_value(confidence) ** 2 / 2
+    drop = find_critical_value(CONFIDENCE) ** 2 / 2
 
     def estimate(cells: NDArray[np.bool_]) -> TraitShare:
         chosen = cells.astype(float)

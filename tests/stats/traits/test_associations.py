@@ -11,6 +11,8 @@ from analytics.stats.results import Table
 from analytics.stats.traits.associations import estimate_association
 from analytics.stats.traits.patterns import mix_patterns
 from surveys.definition.mechanisms import TWO_COIN, Design
+from surveys.models import Survey
+from tests.analytics.planning.own_methods import CROSSWISE
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 
 KNOWN = Table(neither=359, only_a=193, only_b=245, both=203)
@@ -99,6 +101,14 @@ def test_a_trait_that_nobody_seems_to_have_gives_no_correlation():
 def test_a_table_on_the_boundary_says_so():
     association = estimate_association(Table(450, 230, 240, 80), TWO_COIN)
     assert (association.table.both, association.warnings) == (0, ("empty_cell",))
+
+
+def test_a_crosswise_misfit_is_not_blamed_on_coins():
+    crosswise = Survey(questions=[CROSSWISE]).get_questions()[0].design
+
+    found = estimate_association(Table(500, 5, 480, 5), crosswise, design_b=TWO_COIN)
+
+    assert found.warnings[0] == "design_misfit"
 
 
 def test_no_reports_give_no_figures_and_negative_counts_are_refused():
