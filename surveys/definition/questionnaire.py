@@ -1,7 +1,7 @@
 """All of a survey's questions, and the selections from them that its pages and results need."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -15,6 +15,22 @@ from surveys.definition.questions import BACKGROUND, DIRECT, LIST, PRIVATE, Ques
 class Questionnaire(tuple[Question, ...]):
     """Every selection keeps the survey's order."""
 
+    def __init__(self, questions: Iterable[Question]) -> None:
+        self.by_key = {question.key: question for question in self}
+        self.private, self.direct, self.background, self.lists = (
+            tuple(q for q in self if q.kind == kind) for kind in (PRIVATE, DIRECT, BACKGROUND, LIST)
+        )
+        # Results are split by background and random questions. All others have results.
+        self.grouping = tuple(q for q in self if q.forms_groups)
+        self.outcomes = tuple(q for q in self if not q.forms_groups)
+        self.hidden = tuple(q for q in self if q.hides_answer)
+        self.with_coins = tuple(q for q in self if q.uses_coins)
+        self.with_methods = tuple(q for q in self if q.has_own_method)
+        self.public = tuple(q for q in self if q.is_public)
+        # Live results leave out a conditional question, since the exact number who answered it
+        # would count those who were asked.
+        self.live = tuple(q for q in self.hidden if not q.asked_if)
+
     @classmethod
     def from_json(cls, items: Iterable[Mapping[str, Any]], coins: Design) -> Self:
         """Read stored questions, and tell each conditional one who is asked it."""
@@ -27,75 +43,13 @@ class Questionnaire(tuple[Question, ...]):
         return cls(questions)
 
     @cached_property
-    def by_key(self) -> Mapping[str, Question]:
-        return {question.key: question for question in self}
-
-    @cached_property
     def layout(self) -> BallotLayout:
         return BallotLayout(self)
-
-    def _select(self, wanted: Callable[[Question], object]) -> tuple[Question, ...]:
-        return tuple(filter(wanted, self))
-
-    def of_kind(self, kind: str) -> tuple[Question, ...]:
-        return self._select(lambda question: question.kind == kind)
-
-    @property
-    def private(self) -> tuple[Question, ...]:
-        return self.of_kind(PRIVATE)
-
-    @property
-    def direct(self) -> tuple[Question, ...]:
-        return self.of_kind(DIRECT)
-
-    @property
-    def background(self) -> tuple[Question, ...]:
-        return self.of_kind(BACKGROUND)
-
-    @property
-    def lists(self) -> tuple[Question, ...]:
-        return self.of_kind(LIST)
-
-    @property
-    def grouping(self) -> tuple[Question, ...]:
-        """The background and random questions, by whose answers the results are split."""
-        return self._select(lambda question: question.forms_groups)
-
-    @property
-    def outcomes(self) -> tuple[Question, ...]:
-        """The private questions, lists and direct questions, which have results."""
-        return self._select(lambda question: not question.forms_groups)
-
-    @property
-    def hidden(self) -> tuple[Question, ...]:
-        """The private questions and lists."""
-        return self._select(lambda question: question.hides_answer)
-
-    @property
-    def with_coins(self) -> tuple[Question, ...]:
-        return self._select(lambda question: question.uses_coins)
-
-    @property
-    def with_methods(self) -> tuple[Question, ...]:
-        """The lists, and the private questions that have a method in place of the coins."""
-        return self._select(lambda question: question.has_own_method)
-
-    @property
-    def live(self) -> tuple[Question, ...]:
-        """The questions whose results can be shown before closing.
-
-        The exact number who answered a conditional question would count those who were asked.
-        """
-        return self._select(lambda question: question.hides_answer and not question.asked_if)
-
-    @property
-    def public(self) -> tuple[Question, ...]:
-        return self._select(lambda question: question.is_public)
 
     @property
     def unthrowable(self) -> tuple[Question, ...]:
         """The questions whose wheel no real dice or coins can copy."""
-        return self._select(lambda question: not question.mechanism.works_on_paper)
+        return tuple(question for question in self if not question.mechanism.works_on_paper)
 
     @property
     def epsilon(self) -> float:

@@ -24,6 +24,7 @@ class ItemList(Mechanism):
     kind = "list"
     takes = ("required", "items", "pictures")
     types = ("count",)
+    has_halves, forces_answers = True, False
     fewest_items: ClassVar[int] = 2
     most_items: ClassVar[int] = 6
     noun = "a list"
@@ -59,16 +60,8 @@ class ItemList(Mechanism):
         return f"a list with {self.items} other items"
 
     @property
-    def has_halves(self) -> bool:
-        return True
-
-    @property
     def half_meanings(self) -> list[str]:
         return [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
-
-    @property
-    def forces_answers(self) -> bool:
-        return False
 
     @property
     def uncovered(self) -> float:
