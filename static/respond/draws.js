@@ -2,13 +2,13 @@
 // answers. It is kept until they send, since whoever saw both lists would know the sensitive item.
 
 const { memory, database } = document.body.dataset;
-// A preview has neither, and keeps nothing.
+// A preview has no key, so it keeps nothing.
 const key = (memory ?? database) && `${memory ?? database}:drawn`;
 // Where storage is blocked or full, the tab's name keeps the draws. Unlike the tab's history, it
 // has only one copy to erase. Its first word may be an experiment's arm. See draw.js.
 const MARK = ` ${key}=`;
 
-// Returns a place in `weights`. The bytes are drawn four at a time, unlike a coin's.
+// Returns an index into `weights`, drawn from four random bytes.
 export function drawPlace(weights, source) {
   const [number] = source.getRandomValues(new Uint32Array(1));
   let left = ((number + 0.5) / 2 ** 32) * weights.reduce((sum, weight) => sum + weight);

@@ -14,7 +14,7 @@ const page = document.body.dataset;
 const form = byId("form");
 const ENDS = ["closed", "withdrawn"];
 const STOPS = [...ENDS, "paused"];
-// Why the survey takes nobody, as the server last said.
+// The server's last reason for taking no responses, if it gave one.
 let stopped = "";
 
 const listMissing = () => listUnanswered().filter((question) => findStep(question) <= readStep());
@@ -31,7 +31,7 @@ async function submit(evenIfEmpty) {
   await store({ id: makeId(), answers: takeAnswers() });
 }
 
-// Without an argument, this tries the response at hand again. Its coins are never thrown twice.
+// Without an argument, retry the unstored response. Its coins are never thrown twice.
 async function store(response) {
   show((await keep(response)) ? "saved" : "unsaved");
   updatePanel();

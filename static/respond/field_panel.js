@@ -10,7 +10,7 @@ const otherTabs = new BroadcastChannel(page.database);
 let delay = "";
 let worksOffline = false;
 let persisted = true;
-// Only these may be erased. Another tab may have added a response since the file was saved.
+// Only saved responses may be erased. Another tab may have added one since the file was saved.
 let savedIds = [];
 
 // Writing the same words again would have a screen reader repeat them.

@@ -40,7 +40,7 @@ export async function keep(response = atHand) {
     await transact("waiting", "readwrite", (store) => store.put(response, response.id), "strict");
     atHand = null;
   } catch {
-    // It stays at hand.
+    // Keep it in memory.
   }
   return !atHand;
 }
