@@ -47,7 +47,7 @@ class ArmRowsForm(forms.Form):
         return [[self[f"{name}_{letter}"] for name in self.columns] for letter in self.letters]
 
     def has_many_arms(self) -> bool:
-        """The page folds away the rows after the fourth, unless one of them is in use."""
+        """Tell whether a row after the fourth is in use. If none is, the page folds those away."""
         return any(first.value() or second.errors for first, second in self.list_rows()[4:])
 
 

@@ -76,7 +76,7 @@ def _spell(given: Any, source: Item | None) -> Any:
     if source is None or not isinstance(given, list):
         return given
     question = Question.from_json(source)
-    if question.type == WholeNumber.name:
+    if isinstance(question.answer_type, WholeNumber):
         ends = _RANGE.fullmatch(fold_label(given[0])) if len(given) == 1 else None
         return {"min": int(ends[1]), "max": int(ends[2])} if ends else given
     labels = [*(question.choices or ("yes", "no")), *filter(None, [question.not_applicable])]

@@ -63,7 +63,7 @@ class Doubt:
 
 
 def find_doubts(question: Question) -> list[Doubt]:
-    if question.type != Scale.name:
+    if not isinstance(question.answer_type, Scale):
         return []
     ends = (reversed(question.choices), question.choices)
     labels = dict.fromkeys(label for end in ends for label in takewhile(_is_doubtful, end))

@@ -122,11 +122,12 @@ def _read_card(inputs: _Inputs) -> Card:
     kind = LIST if method == LIST else kind
     type_ = _FIXED_TYPES.get(kind) or inputs.read("type")
     settings = [] if kind == LIST else TYPES.get(type_, OneChoice).list_settings()
+    answer_type = TYPES.get(type_ or YesNo.name, OneChoice)
     takes = find_kind(kind).takes
     nested = "within" in takes and inputs.read("within")
     applies = {
-        "good": type_ in ("", YesNo.name),
-        "score": type_ in ("", YesNo.name, Scale.name),
+        "good": issubclass(answer_type, YesNo),
+        "score": issubclass(answer_type, YesNo | Scale),
         "not_applicable": "not_applicable" in takes,
         "within": nested,
     }

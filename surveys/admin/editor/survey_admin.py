@@ -137,7 +137,7 @@ class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
         return True
 
     def has_change_permission(self, request: HttpRequest, obj: Survey | None = None) -> bool:
-        """A viewer gets the same form, disabled."""
+        """Let a viewer load the form, which is then disabled, but not post it."""
         return request.method != "POST" or self._has_role(request, obj, Role.EDITOR)
 
     def has_delete_permission(self, request: HttpRequest, obj: Survey | None = None) -> bool:
