@@ -42,7 +42,7 @@ def rehearse(draft: Survey, scenario: Scenario) -> dict[str, Any]:
         "remedies": [asdict(remedy) for remedy in remedies],
         "overall": to_stored(overall.shares),
         "scores": to_stored(overall.scores),
-        "groups": to_stored(estimate_groups(draft.get_questions(), draft.policy, totals)),
+        "groups": estimate_groups(draft.get_questions(), draft.policy, totals).to_json(),
     }
 
 

@@ -1,8 +1,8 @@
 """How shares and scores have changed since earlier waves, overall and in each group.
 
-Each request subtracts the figures that workers have stored for the waves. The differences are not
-stored, since they would have to follow every confirmed rewording and ended holdout, and would keep
-a deleted wave's figures.
+Each request subtracts the figures that workers have stored for the waves. Stored differences would
+go out of date whenever any wave is deleted, ends its holdout or confirms a rewording, and a
+finished report would then have to wait for a worker again.
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -140,7 +140,7 @@ class WaveChanges:
         return stored.describe(self._survey.get_questions(), histories)
 
     def _compare_groups(self, now: Mapping[GroupKey, StoredGroup]) -> dict[GroupKey, GroupHistory]:
-        """As for standouts, each kind of question is adjusted as a family of its own."""
+        """Compare each group. As for standouts, each kind of question is a family of tests."""
         questions, last = self._survey.get_questions(), self._earlier[-1]
         scores = list_scores(questions)
         # Only scores have a trend, so questions need no wave but the last.
@@ -189,7 +189,7 @@ class WaveChanges:
 
 
 def _are_alike(ours: Question, theirs: Question) -> bool:
-    """Whether two waves asked a question of the same people, with the same answers and method."""
+    """Say whether two waves asked the same people, with the same answers and method."""
 
     def describe(question: Question) -> object:
         if question.forms_groups:  # Each of its groups is matched on its own.

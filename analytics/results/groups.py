@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 from analytics.disclosure.counting import count_asked
 from analytics.disclosure.entry import Disclosure, check_final, find_open_sample
 from analytics.disclosure.rows import BlankedRows
-from analytics.jobs import retry_if_failed
+from analytics.jobs import retry_if_failed, to_stored
 from analytics.models import GroupEstimates, JobState, Sample
 from analytics.results.overall import QuestionFigures, QuestionResult
 from analytics.results.scores import Change, ScoreResult, TrendPoint, describe_scores
@@ -157,6 +157,14 @@ class StoredGroups:
     tables: list[tuple[str, list[StoredGroup]]]
     standouts: list[Standout]
     sample: str = Sample.EVERYONE.value
+
+    def to_json(self) -> dict[str, Any]:
+        """Leave out the figures that a question lacks, which would double the stored size."""
+        stored: dict[str, Any] = to_stored(self)
+        for questions in (group["questions"] for _, groups in stored["tables"] for group in groups):
+            for key, figures in questions.items():
+                questions[key] = {name: each for name, each in figures.items() if each is not None}
+        return stored
 
     def describe(
         self, questions: Questionnaire, histories: Mapping[GroupKey, GroupHistory] | None = None

@@ -18,11 +18,11 @@ from analytics.results.groups import (
     count_rows,
 )
 from analytics.results.overall import StoredOverall
-from analytics.results.question_estimates import estimate_question
+from analytics.results.question_estimates import Estimator, estimate_question
 from analytics.results.score_estimates import Score, estimate_scores, prepare_scores
 from analytics.results.standouts import find_standouts
 from analytics.stats.comparisons.pooling import pool_counts
-from surveys.definition.outcomes import Outcome, needs_yes
+from surveys.definition.outcomes import needs_yes
 from surveys.definition.policies import Policy
 from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
@@ -70,8 +70,8 @@ def run_group_estimates(job_id: int) -> None:
             checks = to_stored(run_checks(disclosure))
             jobs.update(row_counts=count_rows(disclosure.rows), always_no=checks)
         # A job that is run again keeps its figures, since the rows behind them may be gone.
-        figures = job.result or to_stored(
-            estimate_groups(questions, survey.policy, totals, disclosure)
+        figures = (
+            job.result or estimate_groups(questions, survey.policy, totals, disclosure).to_json()
         )
         jobs.update(state=JobState.DONE, error="", result=figures | {"sample": job.key})
 
@@ -111,13 +111,14 @@ def _estimate_table(
 
 def _estimate_column(question: Question, groups: Sequence[GroupTotals]) -> dict[int, GroupFigures]:
     """Estimate one question in each group that may show it, under the group's place."""
+    estimator = Estimator.make(question)
     column = {
-        place: GroupFigures(**vars(estimate_question(question, cell, group.n)))
+        place: GroupFigures(**vars(estimator.estimate(cell, group.n)))
         for place, group in enumerate(groups)
         if (cell := group.cells.get(question.key))
     }
     if question.private and not needs_yes(question):
-        outcome = Outcome.choose(question)
+        outcome = estimator.outcome
         counts = [count for place in column if (count := groups[place].count_yes(outcome))]
         for place, share in zip(column, pool_counts(counts, outcome.design), strict=True):
             column[place] = replace(column[place], pooled_estimate=share)

@@ -45,7 +45,7 @@ class Outcome:
             raise ValidationError(f"At least one answer to {key!r} must count as no.")
         return cls(question, chosen)
 
-    @property
+    @cached_property
     def design(self) -> Design:
         return self.question.find_design(len(self.yes) or 1)
 
