@@ -15,7 +15,7 @@ from django.db.models import F, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from analytics.models.job import Job, JobState
+from analytics.models.jobs import Job, JobState
 from surveys.errors import Refused
 
 # A job with no result after this long is taken to have lost its worker.

@@ -1,8 +1,12 @@
+"""The Results tab, its page on people who always say no, and the projector."""
+
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from analytics.presentation.always_no import (
     CorrectedNote,
@@ -12,6 +16,7 @@ from analytics.presentation.always_no import (
 )
 from analytics.presentation.cards import Card, explain_wait, make_cards, warn_of_repeats
 from analytics.presentation.overview import Line, outline_question, outline_score, write_verdict
+from analytics.presentation.slides import make_slide
 from analytics.presentation.summaries.always_no import ASSUMPTION, WHOSE_SHARE
 from analytics.presentation.wording import describe_share
 from analytics.results.always_no import read_always_no
@@ -20,6 +25,7 @@ from analytics.results.overall import Results, read_results
 from analytics.results.owners import BackgroundResult, read_background
 from surveys.admin.pages import render_page, survey_page
 from surveys.authoring.plans import list_planned_shares
+from surveys.common.links import draw_qr_code, warn_of_link
 from surveys.definition.questions import Question
 from surveys.models import Survey
 
@@ -127,3 +133,23 @@ def always_no_page(request: HttpRequest, survey: Survey, key: str) -> HttpRespon
             (c for c in read_checks(survey) or () if key in [q.key for q in c.questions]), None
         ),
     )
+
+
+@survey_page()
+def projector_page(request: HttpRequest, survey: Survey) -> HttpResponse:
+    number = 0
+    with suppress(ValueError):
+        number = int(request.GET.get("slide", 0))
+    results = read_results(survey)
+    context = {
+        "survey": survey,
+        "repeats": warn_of_repeats(results),
+        "results": results,
+        "slide": make_slide(survey, results, number),
+        "qr_code": draw_qr_code(survey.shared_url),
+        # A browser adds "https://" by itself, but not always "http://".
+        "site": survey.url.removeprefix("https://").rpartition("/s/")[0],
+        "slug": survey.experiment_slug or survey.slug,
+        "link_warning": warn_of_link(survey.url),
+    }
+    return render(request, "projector/page.html", context)

@@ -8,7 +8,6 @@ from analytics.admin import (
     methods_sheet,
     opening,
     planner,
-    projector,
     results,
 )
 from analytics.admin.rehearsal import rehearsal_page
@@ -25,7 +24,7 @@ urlpatterns = [
     path("open/", opening.open_page, name="open"),
     path("methods/", methods_sheet.methods_page, name="methods"),
     path("methods/impact/", methods_sheet.impact_assessment_page, name="impact_assessment"),
-    path("projector/", projector.projector_page, name="projector"),
+    path("projector/", results.projector_page, name="projector"),
     path("results/", results.results_page, name="results"),
     path("results/<slug:key>/always-no/", results.always_no_page, name="always_no"),
     path("groups/", report.report_page, name="groups"),

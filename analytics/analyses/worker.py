@@ -10,7 +10,7 @@ from analytics.disclosure.entry import Disclosure
 from analytics.disclosure.totals import Totals
 from analytics.jobs import run_job
 from analytics.models import Analysis, Family, JobState
-from analytics.models.analysis import HEADLINE_DUE
+from analytics.models.jobs import HEADLINE_DUE
 from analytics.stats.evidence import adjust_p_values, counts_as_evidence
 from surveys.ballot_box.patterns import Patterns
 from surveys.errors import Refused

@@ -1,3 +1,5 @@
+"""The API's routes for a survey's results, overall and by group."""
+
 from dataclasses import asdict
 
 from drf_spectacular.utils import extend_schema
@@ -8,6 +10,7 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from analytics.api.planning import FractionField
 from analytics.results.always_no import AlwaysNo, read_always_no
 from analytics.results.changes import WaveChanges
+from analytics.results.groups import GroupResults
 from analytics.results.owners import OwnersResults
 from surveys.api.base import OwnerView
 from surveys.common.serializers import StrictSerializer
@@ -51,3 +54,20 @@ class AlwaysNoView(OwnerView):
         survey, query = self.get_survey(), LimitSerializer(data=request.query_params.dict())
         query.is_valid(raise_exception=True)
         return Response(asdict(read_always_no(survey, key, **query.validated_data)))
+
+
+class GroupResultsSerializer(DataclassSerializer[GroupResults]):
+    class Meta:
+        dataclass = GroupResults
+
+
+class GroupsView(OwnerView):
+    serializer_class = GroupResultsSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A table for each background question, with every question's and score's figures.
+
+        409 until final. It then waits up to 30 seconds for the worker, before a 409 `not_ready`.
+        """
+        groups = WaveChanges.for_user(self.get_survey(), self.user).read_groups()
+        return Response(asdict(groups))

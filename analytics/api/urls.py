@@ -2,7 +2,6 @@ from django.urls import path
 
 from analytics.api import (
     analyses,
-    groups,
     holdouts,
     planning,
     rehearsals,
@@ -22,7 +21,7 @@ urlpatterns = [
     path("surveys/<slug:slug>/impact-assessment.md", planning.ImpactAssessmentView.as_view()),
     path("surveys/<slug:slug>/results/", results.ResultsView.as_view()),
     path("surveys/<slug:slug>/results/<slug:key>/always-no/", results.AlwaysNoView.as_view()),
-    path("surveys/<slug:slug>/groups/", groups.GroupsView.as_view()),
+    path("surveys/<slug:slug>/groups/", results.GroupsView.as_view()),
     path("surveys/<slug:slug>/retention/", retention.ShortenRetention.as_view()),
     *exports.ROUTES,
     path("surveys/<slug:slug>/analyses/", analyses.AnalysisList.as_view()),

@@ -1,8 +1,6 @@
-from analytics.models.analysis import Analysis, Family, Sample
 from analytics.models.comparison import StoredComparison
 from analytics.models.holdout import Check
-from analytics.models.job import JobState
-from analytics.models.rehearsal import Rehearsal
+from analytics.models.jobs import Analysis, Family, JobState, Rehearsal, Sample
 from analytics.models.report_link import ReportLink
 from analytics.models.reports import Commentary, NoisyTable, Publication
 from analytics.models.results import GroupEstimates, Result, StoredTables

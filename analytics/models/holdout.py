@@ -1,6 +1,6 @@
 from django.db import models
 
-from analytics.models.job import Job
+from analytics.models.jobs import Job
 from surveys.models import Survey
 from surveys.models.erasure import Moment, overwritten_at
 

@@ -2,8 +2,7 @@ from typing import Any
 
 from django.db import models
 
-from analytics.models.analysis import Sample
-from analytics.models.job import Job
+from analytics.models.jobs import Job, Sample
 from surveys.models import Survey
 from surveys.models.erasure import Moment, erased_at, overwritten_at
 
