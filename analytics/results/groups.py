@@ -1,6 +1,5 @@
 """A final survey's results by group, which a worker estimates once and requests read."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,7 +20,7 @@ from surveys.definition.policies import Policy
 from surveys.definition.questionnaire import Questionnaire
 from surveys.definition.questions import Question
 from surveys.errors import Refused
-from surveys.heartbeat import is_worker_behind
+from surveys.heartbeat import wait_for_worker
 from surveys.models import Survey
 
 MAX_FIGURES = 50_000
@@ -249,13 +248,8 @@ def read_groups(survey: Survey) -> GroupResults:
 
 def wait_for_groups(survey: Survey) -> None:
     """Wait for a running worker, so that a program can read groups as soon as `final` is true."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not are_groups_ready(survey):
-        if time.monotonic() > deadline or is_worker_behind():
-            raise Refused(
-                "not_ready", "The results by group are still being worked out. Try again."
-            )
-        time.sleep(0.1)
+    if not wait_for_worker(lambda: are_groups_ready(survey), WAIT_SECONDS):
+        raise Refused("not_ready", "The results by group are still being worked out. Try again.")
 
 
 def read_stored_groups(survey: Survey) -> StoredGroups:
