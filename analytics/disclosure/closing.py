@@ -7,7 +7,6 @@ stored. So a crash loses no answer, and nobody ever sees a second draw.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from numpy.random import default_rng
 
@@ -33,8 +32,8 @@ def store_totals(
 ) -> tuple[int, dict[str, Cell]] | None:
     """Return the responses counted and the overall counts, or None until the last is counted.
 
-    Safe to repeat, to run twice at once and to kill at any point. `before_deleting` is for a plan
-    that was registered under other rules: it gets blanked rows, and their exact totals.
+    This is safe to repeat, to run twice at once and to kill. `before_deleting` is for a registered
+    plan that needs exact answers: it gets blanked rows, and their exact totals.
     """
     # Check this first. No ballot follows closing, so the tally that is read next is the last one.
     if survey.status != State.CLOSED or survey.ballots.exists():
@@ -72,9 +71,7 @@ def _draw(survey: Survey, responses: Patterns) -> None:
         questions, policy, responses, noise.add_noise, halves, survey.closed_with_exact_totals
     )
     everyone = count_halves(everyone, responses, survey.get_layout(), survey.min_group)
-    fields: dict[str, Any] = dict(
-        zip(("exploration_totals", "held_totals"), map(Totals.to_json, of_halves), strict=False)
-    )
+    by_half = [totals.to_json() for totals in of_halves]
     # Rows whose exact totals were already shown stay whole, but nothing reads their direct answers.
     untouched = survey.closed_with_exact_totals and policy.keeps_rows
     kept, counts = None if untouched else _keep(survey, responses), everyone.to_json()
@@ -87,8 +84,9 @@ def _draw(survey: Survey, responses: Patterns) -> None:
         StoredTables.objects.create(survey=survey, counts=counts)
         if stored_halves:
             Holdout.objects.create(survey=survey, budget=BUDGET, **stored_halves)
-        if fields:
-            holdout.filter(ended_at=None).update(**fields)
+        if by_half:
+            lasting = holdout.filter(ended_at=None)
+            lasting.update(exploration_totals=by_half[0], held_totals=by_half[1])
         if kept is not None:
             tally.update(patterns=kept, releases={}, patterns_deleted=not policy.keeps_rows)
 

@@ -92,9 +92,10 @@ class Disclosure:
     @classmethod
     def for_analysis(cls, analysis: Analysis) -> Self:
         """While a holdout lasts, only a planned analysis gets everyone."""
-        disclosure = cls.to_explore(analysis.survey)
-        if analysis.planned or disclosure.sample == analysis.sample:
-            return cls(analysis.survey) if analysis.planned else disclosure
+        if analysis.planned:
+            return cls(analysis.survey)
+        if (disclosure := cls.to_explore(analysis.survey)).sample == analysis.sample:
+            return disclosure
         if disclosure.sample == Sample.EXPLORATION:
             raise Refused(
                 "holdout_lasts", "Only a planned analysis uses everyone while a holdout lasts."
@@ -103,7 +104,7 @@ class Disclosure:
 
     @classmethod
     def before_deleting(cls, survey: Survey, totals: Totals, rows: Patterns) -> Self:
-        """Let a plan that was registered under other rules read exact answers, once, at closing."""
+        """Let a registered plan that needs exact answers read them, once, at closing."""
         disclosure = cls(survey)
         disclosure.policy, disclosure.totals = EveryRow(survey.min_group), totals
         disclosure.rows = BlankedRows(survey.get_layout(), rows, survey.min_group)

@@ -13,9 +13,8 @@ class Result(models.Model):
 
     survey = models.OneToOneField(Survey, models.CASCADE, primary_key=True, related_name="result")
     counted = models.PositiveBigIntegerField(default=0)
-    # From a question's key to its figures in `QuestionResult`, for those that may be shown.
+    # These are the two fields of `analytics.results.overall.StoredOverall`.
     shares = models.JSONField(default=dict)
-    # From a score's name to its estimate and interval, likewise.
     scores = models.JSONField(default=dict)
     # Whether these come from the closing count.
     closing = models.BooleanField(default=False)
@@ -36,7 +35,7 @@ def _erase(jobs: models.QuerySet[Any]) -> None:
 
 @erased_at(Moment.EXPIRY, by=_erase)
 class GroupEstimates(Job):
-    """A final survey's results by group. Its `key` names their sample."""
+    """A final survey's results by group, as `StoredGroups`. Its `key` names their sample."""
 
     # How many rows the sample has, and how many of them lack each background answer.
     row_counts = models.JSONField(null=True, blank=True)

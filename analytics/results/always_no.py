@@ -1,7 +1,6 @@
 """What a private yes/no result would be if some people always said no.
 
-It is worked out in the request, from the stored counts alone: it shows nothing that the results do
-not, and needs no tally.
+A request works this out from the stored counts alone, so it shows nothing that the results do not.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,7 +27,7 @@ class AlwaysNoEstimate(IntervalEstimate):
 
 @dataclass(frozen=True)
 class AlwaysNoCase:
-    """`tipping_point` is the share who would take the estimate up to the limit.
+    """If a share `tipping_point` always said no, the estimate would reach the limit.
 
     That is about `tipping_people` of those who answered. Both are None if no number would.
     """
@@ -39,7 +38,7 @@ class AlwaysNoCase:
 
 
 @dataclass(frozen=True)
-class AlwaysNo:
+class AlwaysNo(IntervalEstimate):
     """The conclusion is that the true share is below `limit`.
 
     `lying` counts among those who have the trait, and `ignoring_coins` among everyone. Until the
@@ -49,8 +48,6 @@ class AlwaysNo:
     key: str
     final: bool
     n: int
-    estimate: float
-    interval: Sequence[float]
     warnings: Sequence[str]
     limit: float
     lying: AlwaysNoCase

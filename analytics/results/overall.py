@@ -147,7 +147,7 @@ class QuestionResult(QuestionFigures):
 
     @property
     def mirrored(self) -> bool:
-        """Whether it is a report of 0 that points towards a true yes."""
+        """Whether a report of 0, and not of 1, points towards a true yes."""
         return bool(self.method and self.method.forced_yes + self.method.forced_no > 1)
 
     @property

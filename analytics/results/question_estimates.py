@@ -141,15 +141,13 @@ class _ChoiceEstimator(Estimator):
     def add_choices(self, asked: _Asked, figures: QuestionFigures) -> QuestionFigures:
         labels, cell = self.question.choices, asked.cell
         if None in cell.counts:
-            return replace(
-                figures, choices=self.estimate_each(asked, labels, len(labels)), warnings=[]
-            )
+            choices = self.estimate_each(asked, labels, len(labels))
+            return replace(figures, choices=choices, warnings=[])
         counts = asked.counts
         whole = self.round_counts(counts, figures) if cell.noise else list(map(int, counts))
         warnings = [] if cell.noise else find_choice_misfit(whole, self.design)
-        return replace(
-            figures, choices=self.estimate_together(asked, labels, whole), warnings=warnings
-        )
+        choices = self.estimate_together(asked, labels, whole)
+        return replace(figures, choices=choices, warnings=warnings)
 
     def round_counts(self, counts: Sequence[float], figures: QuestionFigures) -> list[int]:
         return round_counts(counts, figures.n or 0)
@@ -163,8 +161,7 @@ class _ScaleEstimator(_ChoiceEstimator):
         figures = self.add_choices(asked, figures)
         if None in cell.counts:
             return figures
-        points, design = self.question.answer_type.points, self.design
-        counts = asked.counts
+        points, counts, design = self.question.answer_type.points, asked.counts, self.design
         if cell.noise:
             mean, interval = estimate_noisy_mean(points, counts, cell.noise, design)
         else:
@@ -224,9 +221,8 @@ class _NumberEstimator(Estimator):
 class _ListEstimator(Estimator):
     def estimate_answers(self, asked: _Asked) -> QuestionFigures:
         rows = read_list_counts(self.question, asked.cell.counts)
-        return asked.make_figures(
-            **vars(rows.estimate_overall() if self.tested else rows.estimate())
-        )
+        share = rows.estimate_overall() if self.tested else rows.estimate()
+        return asked.make_figures(**vars(share))
 
 
 _ESTIMATORS: dict[str, type[Estimator]] = {

@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from surveys.authoring.waves import list_waves
-from surveys.definition.answer_types import WholeNumber
 from surveys.definition.answer_types.cells import fold_label
 from surveys.definition.question_rules import assign_keys
 from surveys.definition.questions import Question
@@ -76,7 +75,7 @@ def _spell(given: Any, source: Item | None) -> Any:
     if source is None or not isinstance(given, list):
         return given
     question = Question.from_json(source)
-    if isinstance(question.answer_type, WholeNumber):
+    if not question.answer_type.has_shares:
         ends = _RANGE.fullmatch(fold_label(given[0])) if len(given) == 1 else None
         return {"min": int(ends[1]), "max": int(ends[2])} if ends else given
     labels = [*(question.choices or ("yes", "no")), *filter(None, [question.not_applicable])]

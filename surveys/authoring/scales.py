@@ -15,7 +15,6 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from surveys.common.lists import join_first
-from surveys.definition.answer_types import Scale
 from surveys.definition.questions import Question
 
 # The editor fills these in with one click, and an import can ask for them by name.
@@ -63,7 +62,7 @@ class Doubt:
 
 
 def find_doubts(question: Question) -> list[Doubt]:
-    if not isinstance(question.answer_type, Scale):
+    if not question.answer_type.favourable:
         return []
     ends = (reversed(question.choices), question.choices)
     labels = dict.fromkeys(label for end in ends for label in takewhile(_is_doubtful, end))
