@@ -63,9 +63,16 @@ class Cells:
         return values
 
     def find_spellings(self, texts: Collection[str], value: str) -> list[str]:
-        """Find the `texts` that mean `value`, or else those that have it as their label."""
-        folded = fold(value)
-        if same := [text for text in texts if fold(text) == folded]:
+        """Find the `texts` that mean `value`, or else those that have it as their label.
+
+        Chances are compared as numbers, so 0.20 is 0.2. Other values are not: 1.10 is not 1.1.
+        """
+        folded, chance = fold(value), read_probability(value) or 0
+        if 0 < chance < 1:
+            same = [text for text in texts if read_probability(fold(text)) == chance]
+        else:
+            same = [text for text in texts if fold(text) == folded]
+        if same:
             return same
         return [text for text in texts if text in self.labels and fold(self.labels[text]) == folded]
 

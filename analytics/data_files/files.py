@@ -102,7 +102,8 @@ def _read_spreadsheet(
     except SeveralSheets as error:
         raise TableError(f"{error.cause} Choose one with --sheet NAME.") from None
     previews: list[int] = []
-    responses = select_responses(table, previews)
+    left_out: list[str] = []
+    responses = select_responses(table, left_out, previews)
     top = list(islice(responses, SAMPLED_ROWS))
     positions = dict(zip(names, table.positions, strict=True))
     for place, name in enumerate(table.header[:_LABEL_COLUMNS] if with_labels else ()):
@@ -114,9 +115,7 @@ def _read_spreadsheet(
     while block := list(islice(rows, _ROWS_AT_ONCE)):
         numbers.append(np.array([row.number for row in block]))
         blocks.append(np.array([row.cells for row in block], dtype=StringDType()))
-    warnings = list(table.list_notes())
-    if previews:
-        warnings.append(f"Qualtrics previews and test responses left out: {len(previews):,}.")
+    warnings = [*table.list_notes(), *left_out]
     if not blocks:
         raise TableError(
             " ".join(["The file has no rows below the names of its columns.", *warnings])

@@ -118,7 +118,8 @@ def test_weights_reach_groups_regression_associations_and_choices(analyze):
         ("--where wave=1", 3, 2),
         ("--where wave=1 --where site=web", 2, 2),
         ("--where wave=2 --where wave=3", 2, 1),
-        ("--where p=0.8", 2, 1),
+        ("--where p=0.2", 3, 2),
+        ("--where p=1/5", 3, 2),
         ("--where site=", 1, 0),
     ],
 )
@@ -148,7 +149,7 @@ def test_a_filter_ignores_letter_case_but_not_punctuation(analyze):
         ("q,w\n1,2\n0,3\n", "--weight w --count w", "asked for twice"),
         (WAVES, "--where site=Legal", 'no row in which "site" is "Legal". It holds "Web", "Ops"'),
         (WAVES, "--where wave=2 --where site=Ops", '"wave" is "2" and "site" is "Ops"'),
-        (WAVES, "--where p=1/5", 'no row in which "p" is "1/5". It holds "0.2"'),
+        (WAVES, "--where site=NA", 'no row in which "site" is "NA". It holds "Web"'),
         (WAVES, "--where wave=4", '"x" (row 7)'),
         (WAVES, "--where waev=1", 'Did you mean "wave"?'),
         (WAVES, "--where wave", "not of the form COL=VALUE"),

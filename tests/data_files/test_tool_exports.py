@@ -42,17 +42,20 @@ def test_what_r_itself_writes_is_read(analyze, call):
     [
         "V1,Q1\nResponseID,Have you lied?\n",
         "Respondent ID,Q1\n,Response\n",
+        "ResponseId,Q1\nAntwort-ID,Haben Sie gelogen?\n",
+        "Age,Q1\nOpen-Ended Response,Response\n",
     ],
-    ids=["qualtrics", "surveymonkey"],
+    ids=["qualtrics", "surveymonkey", "translated", "without ids"],
 )
 def test_a_second_header_is_no_answer(analyze, top):
     assert count(analyze(top + "7,1\n8,1\n9,1\n", "--answer Q1 --yes 1 --json")) == (3, 3)
 
 
-def test_another_tools_second_header_is_refused_by_its_row(analyze):
-    rows = "id,Q1\nYour number,Have you ever lied\n7,1\n8,1\n9,1\n"
-    for flags in ("--answer Q1", "--answer Q1 --yes 1"):
-        assert '"Have you ever lied" (row 2)' in analyze(rows, flags).refusal
+def test_a_second_header_without_ids_does_not_make_categories_of_numbers(analyze):
+    rows = "lied,Q2\n,How senior are you?\n" + "1,1\n0,2\n1,3\n0,1\n1,2\n0,3\n" * 10
+    printed = analyze(rows, "--answer lied --regress Q2").out
+    assert 'Row 2 was taken for a second header and left out: "How senior are you?"' in printed
+    assert '"Q2" is read as a number' in printed
 
 
 def test_previews_are_left_out_with_a_note(analyze):
