@@ -76,9 +76,14 @@ class NoisePlan:
     def list_tables(self, question: Question) -> list[Question | None]:
         return [None, *(self.background if self.policy.has_tables_for(question) else ())]
 
+    def list_sigmas(self, question: Question) -> list[float]:
+        """Give the noise in each of `list_tables`. The more tables get noise, the larger it is."""
+        noisy = [self.is_noisy(question, by) for by in self.list_tables(question)]
+        sigma = find_sigma(sum(noisy))
+        return [sigma if each else 0.0 for each in noisy]
+
     def find_sigma(self, question: Question, by: Question | None) -> float:
-        tables = sum(self.is_noisy(question, each) for each in self.list_tables(question))
-        return find_sigma(tables) if self.is_noisy(question, by) else 0.0
+        return max(self.list_sigmas(question)) if self.is_noisy(question, by) else 0.0
 
 
 def count_totals(
@@ -167,16 +172,15 @@ class _Sample:
         counts, not_applicable = {}, {}
         for question in questions:
             codes = np.ascontiguousarray(layout.read_codes(responses.codes, question))
-            tables, sigmas, sizes = [], [], asked.get(question, everyone)
-            for by, own, size in zip(plan.list_tables(question), places, sizes, strict=False):
-                sigmas.append(sigma := plan.find_sigma(question, by))
-                bins = _list_bins(question, plan.policy, by is not None, sigma > 0)
+            tables, sigmas, sizes = [], plan.list_sigmas(question), asked.get(question, everyone)
+            for place, (sigma, own, size) in enumerate(zip(sigmas, places, sizes, strict=False)):
+                bins = _list_bins(question, plan.policy, by_group=place > 0, noisy=sigma > 0)
                 table = _cross(own, len(size), codes, bins, people)
                 if sigma and size.any():  # Where nobody was asked, the counts are known to be 0.
                     noisy = add_noise(table[size > 0].astype(int).ravel().tolist(), sigma)
                     table[size > 0] = np.reshape(noisy, table[size > 0].shape)
                 tables.append(table)
-            sides = _list_bins(question, plan.policy, True, False)
+            sides = _list_bins(question, plan.policy, by_group=True, noisy=False)
             counts[question] = _make_agree(tables, sizes, sigmas, sides, responses.total)
             if question.not_applicable:
                 given = [int(people @ (codes[:, 0] == NOT_APPLICABLE_CODE))]
@@ -199,17 +203,16 @@ class _Sample:
         """Turn the arrays into totals. A group in which too few were asked has no counts."""
         cells: list[list[dict[str, Cell]]] = [[{} for _ in size] for size in self.sizes]
         for question, tables in self.counts.items():
-            for place, (by, table) in enumerate(
-                zip(plan.list_tables(question), tables, strict=True)
-            ):
-                sigma = plan.find_sigma(question, by) * math.sqrt(self.draws)
-                two_sided = by is not None and plan.policy.splits_in_two(question)
-                apart = None if by else self.not_applicable.get(question)
+            sigmas = [each * math.sqrt(self.draws) for each in plan.list_sigmas(question)]
+            for place, (sigma, table) in enumerate(zip(sigmas, tables, strict=True)):
+                two_sided = place > 0 and plan.policy.splits_in_two(question)
+                apart = None if place > 0 else self.not_applicable.get(question)
                 sizes = self.asked.get(question, self.sizes)[place]
                 for group, cell in enumerate(_make_cells(question, table, sigma, two_sided)):
                     enough = sizes[group] >= plan.policy.min_group
                     if enough and (sigma or cell.n or apart):
-                        cells[place][group][question.key] = cell._replace(not_applicable=apart)
+                        own = cell if apart is None else cell._replace(not_applicable=apart)
+                        cells[place][group][question.key] = own
         groups = {
             grouping.by.key: [
                 GroupTotals(choices, group == len(grouping.named), int(size[group]), own[group])

@@ -52,7 +52,7 @@ def guess_moods(random, add_noise, questions, surveys):
     return np.mean((leans + random.normal(0, 1e-6, surveys) > 0) == moods)
 
 
-def run(surveys=1000):
+def run(surveys=400):
     random = np.random.default_rng(1)
     noise = outputs.seed_gaussian_noise(random)
     return {

@@ -73,17 +73,16 @@ def measure_misses(share, kind):
 
 def measure_error(share):
     """The root-mean-square error that noise brings to a direct share in the group of 30."""
-    with_noise, exact = [], []
-    for noisy, found in ((True, with_noise), (False, exact)):
-        random = np.random.default_rng(1)
-        add_noise = seed_gaussian_noise(np.random.default_rng(2)) if noisy else lambda c, _: c
-        asked = [Question(f"q{n}", "Do you?", DIRECT, False) for n in range(PER_SURVEY)]
-        for _ in range(80):
-            groups = [random.permutation(np.repeat(range(len(sizes)), sizes)) for sizes in TABLES]
-            tally = count(np.column_stack(groups), random.random((300, PER_SURVEY)) < share)
-            group = count_totals([*BY, *asked], TotalsOnly(5), tally, add_noise)[0].tables["b0"][2]
-            found += [estimate_question(q, group.cells[q.key], 30).estimate for q in asked]
-    return float(np.sqrt(np.mean(np.subtract(with_noise, exact) ** 2)))
+    random, add_noise = np.random.default_rng(1), seed_gaussian_noise(np.random.default_rng(2))
+    asked, errors = [Question(f"q{n}", "Do you?", DIRECT, False) for n in range(PER_SURVEY)], []
+    for _ in range(80):
+        groups = [random.permutation(np.repeat(range(len(sizes)), sizes)) for sizes in TABLES]
+        answers = random.random((300, PER_SURVEY)) < share
+        tally = count(np.column_stack(groups), answers)
+        group = count_totals([*BY, *asked], TotalsOnly(5), tally, add_noise)[0].tables["b0"][2]
+        noisy = [estimate_question(q, group.cells[q.key], 30).estimate for q in asked]
+        errors.append(noisy - answers[groups[0] == 2].mean(axis=0))
+    return float(np.sqrt(np.mean(np.square(errors))))
 
 
 def measure_power(kind):
