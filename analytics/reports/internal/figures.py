@@ -9,7 +9,6 @@ from analytics.presentation.wording import (
     format_guess,
     format_number,
     format_percent,
-    format_range,
     is_vague,
 )
 from analytics.reports.internal.source import ReportGroup, ReportSource
@@ -152,7 +151,7 @@ class TopicFigure:
         )
 
     def format_range(self) -> str:
-        return format_range(self.share.interval or (0, 1))
+        return self.source.format_range(self.share.interval or (0, 1))
 
     def state(self) -> str:
         """Say the figure, as the start of a sentence. A private one is given only as its range."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analytics.presentation.wording import format_percent, format_range
+from analytics.presentation.wording import format_percent
 from analytics.reports.internal.figures import BETTER, ReportVerdict, TopicFigure
 from analytics.reports.internal.source import ReportGroup, ReportSource, name_table
 from analytics.reports.internal.topics import TopicKey
@@ -79,7 +79,7 @@ def _state_standout(figure: TopicFigure) -> str:
     assert standout
     rest = format_percent(standout.rest_estimate, 0)
     if figure.topic.private:
-        rest = format_range(standout.rest_interval)
+        rest = figure.source.format_range(standout.rest_interval)
     return f"{figure.state()}, against {rest} for everyone else."
 
 

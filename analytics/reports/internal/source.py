@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from analytics.presentation.wording import format_percent, format_range
 from analytics.reports.internal.topics import (
     Topic,
     TopicKey,
@@ -54,7 +55,7 @@ class ReportGroup:
 
 @dataclass(frozen=True)
 class ReportSource:
-    """With `banded`, numbers of people are given only in bands, as a report link needs."""
+    """With `banded`, no figure is fine enough to give away a count, as a report link needs."""
 
     questions: Sequence[Question]
     everyone: Everyone
@@ -93,6 +94,12 @@ class ReportSource:
     @property
     def has_groups(self) -> bool:
         return any(sum(g.shown for g in table.groups) > 1 for table in self.groups.tables)
+
+    def format_range(self, interval: Sequence[float]) -> str:
+        """Write a range. A narrow one's decimals would show how many people it rests on."""
+        if self.banded:
+            return " to ".join(format_percent(end, 0) for end in interval)
+        return format_range(interval)
 
     def find_noisiest(self) -> QuestionResult | None:
         """Find the result by group whose counts have the most noise, if any has noise."""

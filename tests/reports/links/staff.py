@@ -33,7 +33,7 @@ OTHERS = [
 LONG, SHORT = SCALES + OTHERS, SCALES[:2] + SCALES[7:9] + OTHERS
 
 
-def answer(survey, seed=0, lift=0):
+def answer(survey, seed=0, lift=0, copies=1):
     """Close it with each team's answers. `lift` is added to every favourable share."""
     random, responses = np.random.default_rng(seed), []
     scales = [question for question in survey.get_questions() if question.type == "scale"]
@@ -46,7 +46,7 @@ def answer(survey, seed=0, lift=0):
                 share = THEMES[question.score] + lift - 0.25 * (team == "Retail")
                 point = int(random.choice([3, 4] if random.random() < share else [0, 1, 2]))
                 answers[question.key] = 4 - point if question.reverse else point
-            responses.append((answers, 1))
+            responses.append((answers, copies))
     fill(survey, responses)
     run_jobs()
     return survey

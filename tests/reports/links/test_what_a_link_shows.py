@@ -12,7 +12,7 @@ from analytics.models import Commentary, GroupEstimates
 from surveys.authoring.editing import start_next_wave
 from surveys.authoring.lifecycle import open_survey
 from surveys.models import Survey
-from tests.reports.links.staff import TEAMS, answer, make_link
+from tests.reports.links.staff import SHORT, TEAMS, TOTALS_ONLY, answer, make_link
 
 NAMES = {*TEAMS, *(dept for dept, _ in TEAMS.values())}
 SALES = {"by": "dept", "group": "Sales"}
@@ -95,6 +95,20 @@ def test_a_link_gives_no_count_and_no_share_that_is_fine_enough_to_be_one(
         assert not re.search(r"\d\.\d+%", strip_tags(page) + text)
         assert "200–499" in page
         assert all(round(x, 2) == x for x in list_numbers(client.get(link["json_url"]).json()))
+
+
+@pytest.mark.usefixtures("_without_scrubbing")
+def test_a_narrow_range_has_decimals_for_the_owner_but_not_in_a_link(
+    api, client, owner_client, make_survey
+):
+    large = answer(make_survey(questions=SHORT, **TOTALS_ONLY), copies=40)
+    owners_page = owner_client.get(reverse("survey:groups", args=[large.pk])).text
+    assert re.search(r"\d\.\d% to ", strip_tags(owners_page))
+
+    for target in ({}, SALES):
+        page, text = read(client, make_link(api, large, **target))
+        assert "for everyone" in text
+        assert not re.findall(r"\d+\.\d+%", strip_tags(page) + text)
 
 
 @pytest.mark.parametrize("change", ["untold", "rows", "other owner"])
