@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from surveys.admin import in_the_field, invitations, lifecycle, mail
+from surveys.admin import in_the_field, invitations, lifecycle
 from surveys.admin.editor import importing, side_pages
 
 urlpatterns = [
@@ -20,9 +20,9 @@ urlpatterns = [
     ),
     path("preview/", side_pages.preview, name="preview"),
     path("invitations/", invitations.invitations_page, name="invitations"),
-    path("invitations/roster/", mail.check_roster, name="roster"),
-    path("invitations/mail/", mail.send_invitations, name="mail"),
-    path("invitations/remind/", mail.remind, name="remind"),
+    path("invitations/roster/", invitations.check_roster, name="roster"),
+    path("invitations/mail/", invitations.send_invitations, name="mail"),
+    path("invitations/remind/", invitations.remind, name="remind"),
     path("invitations/failures.csv", invitations.download_failures, name="failures"),
     path("invitations/waiting.csv", invitations.download_waiting, name="waiting_mail"),
     path("invitations/retry/", invitations.retry, name="retry"),

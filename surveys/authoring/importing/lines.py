@@ -5,9 +5,13 @@ from itertools import islice
 
 from django.core.exceptions import ValidationError
 
-from surveys.authoring.importing.cells import NUMBER_FIELDS
 from surveys.authoring.importing.conditions import write_condition
-from surveys.authoring.importing.entries import MAX_ENTRIES, WrittenQuestion, read_entries
+from surveys.authoring.importing.entries import (
+    MAX_ENTRIES,
+    NUMBER_FIELDS,
+    WrittenQuestion,
+    read_entries,
+)
 from surveys.authoring.importing.labels import read_label
 from surveys.authoring.importing.methods import METHOD_COLUMNS, write_cells
 from surveys.authoring.importing.source import Source

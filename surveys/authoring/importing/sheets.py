@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from surveys.authoring.importing.cells import NUMBER_FIELDS
 from surveys.authoring.importing.choices import split_choices
 from surveys.authoring.importing.conditions import NO_CONDITION, write_condition
-from surveys.authoring.importing.entries import MAX_ENTRIES, WrittenQuestion, read_entries
+from surveys.authoring.importing.entries import (
+    MAX_ENTRIES,
+    NUMBER_FIELDS,
+    WrittenQuestion,
+    read_entries,
+)
 from surveys.authoring.importing.labels import QUESTION_NAMES
 from surveys.authoring.importing.methods import METHOD_COLUMNS, write_cells
 from surveys.authoring.importing.source import Source
