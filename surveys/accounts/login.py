@@ -3,11 +3,14 @@
 from typing import Any
 
 from axes.handlers.proxy import AxesProxyHandler
+from axes.models import AccessAttempt
 from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import authenticate, user_login_failed
 from django.contrib.auth.models import User
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -104,6 +107,12 @@ def _pass_second_factor(request: HttpRequest, user: User, code: str) -> bool:
         return True
     user_login_failed.send(__name__, credentials={"username": user.username}, request=request)
     return False
+
+
+@receiver(pre_save, sender=AccessAttempt)
+def forget_failed_form(instance: AccessAttempt, **_: Any) -> None:
+    """Keep django-axes from storing a failed form, whose password may have been right."""
+    instance.get_data = instance.post_data = ""
 
 
 def explain_lockout(request: HttpRequest, *_: Any) -> HttpResponse:

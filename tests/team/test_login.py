@@ -118,9 +118,11 @@ def test_enrolling_ends_the_sessions_that_gave_no_code(owner_client, outsider):
     assert [is_in(client) for client in (owner_client, earlier, unrelated)] == [True, False, True]
 
 
-def test_turning_it_off_takes_a_code_too(phone, owner_client, owner):
+def test_turning_it_off_takes_a_code_too_and_a_failure_stores_neither(phone, owner_client, owner):
     owner_client.post(PAGE, {"off": "", "your_code": "mistyped", "your_password": PASSWORD})
     assert has_two_factor(owner)
+    assert AccessAttempt.objects.exists()
+    assert find_tables_with(PASSWORD) == find_tables_with("mistyped") == set()
     owner_client.post(PAGE, {"off": "", "your_code": phone.recovery[0], "your_password": PASSWORD})
     assert is_in(log_in("owner").client)
 
