@@ -12,7 +12,7 @@ from analytics.results.overall import Results, read_results
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.results import Estimate
 from surveys.definition.outcomes import needs_yes
-from surveys.definition.questions import DIRECT
+from surveys.definition.questions import find_kind
 from surveys.experiments.arms import read_arms
 from surveys.experiments.shared_questions import SharedQuestion, match_questions
 from surveys.heartbeat import wait_for_worker
@@ -52,6 +52,10 @@ class ArmShare(Estimate):
     # Arms are compared by their clipped estimates, so the unbiased one is no field of theirs.
     unbiased_estimate: ClassVar[None] = None  # type: ignore[misc]
 
+    @property
+    def hides_answer(self) -> bool:
+        return find_kind(self.kind).hides_answer
+
 
 @dataclass
 class ArmDifference:
@@ -84,7 +88,7 @@ class ComparedShare:
 
     @property
     def randomized(self) -> bool:
-        return any(share.kind != DIRECT for share in self.shares)
+        return any(share.hides_answer for share in self.shares)
 
 
 @dataclass(frozen=True)

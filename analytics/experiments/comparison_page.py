@@ -28,7 +28,7 @@ from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.common.downloads import send_file
 from surveys.common.spreadsheets.writing import Cell, write_csv
 from surveys.definition.outcomes import name_yes
-from surveys.definition.questions import DIRECT, LIST
+from surveys.definition.questions import LIST
 from surveys.errors import Refused
 from surveys.experiments.arms import list_arms
 from surveys.experiments.checks import list_differences, warn_of_false_cover
@@ -96,7 +96,7 @@ class ComparisonCard:
     def _explain_gap(self, share: ArmShare) -> str:
         if self.final:
             return f"Arm {share.arm} has too few answers to show."
-        if share.kind == DIRECT:
+        if not share.hides_answer:
             return f"Arm {share.arm} asks this directly, so its share comes only after closing."
         return f"Arm {share.arm} shows no results yet."
 
@@ -121,7 +121,7 @@ class ComparisonCard:
 
     def list_differences(self) -> Iterator[tuple[str, str, str, str]]:
         """Yield each pair with its gap, interval and p-value. Those with a direct arm are first."""
-        direct = {share.arm for share in self.compared.shares if share.kind == DIRECT}
+        direct = {share.arm for share in self.compared.shares if not share.hides_answer}
         differences = self.compared.differences
         for each in sorted(
             differences, key=lambda d: (d.reference not in direct, d.reference, d.arm)

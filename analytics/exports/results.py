@@ -15,7 +15,7 @@ from analytics.results.owners import read_background
 from surveys.common.lists import join_words
 from surveys.common.spreadsheets.writing import Cell, write_xlsx
 from surveys.definition.mechanisms import OwnMethod
-from surveys.definition.questions import DIRECT, LIST, PRIVATE
+from surveys.definition.questions import PRIVATE
 from surveys.models import Survey
 
 
@@ -54,11 +54,11 @@ def _explain_sheets(
 
 def describe_survey(survey: Survey) -> list[list[Cell]]:
     """Say where the figures come from, as every workbook does."""
-    shared = SurveyDesign(survey).coin_designs
-    rows: list[list[Cell]] = [["Design", survey.design]] if shared else []
-    for each in shared:
+    whole = SurveyDesign(survey)
+    rows: list[list[Cell]] = [["Design", survey.design]] if whole.coin_designs else []
+    for each in whole.coin_designs:
         design = each.design
-        of = f" ({each.choices} choices)" if SurveyDesign(survey).has_private_choices else ""
+        of = f" ({each.choices} choices)" if whole.has_private_choices else ""
         if each.choices == 2:
             rows.append([f"Chance of a forced yes{of}", design.forced_yes])
             rows.append([f"Chance of a forced no{of}", design.forced_no])
@@ -108,8 +108,6 @@ def _add_card(drawing: Drawing, card: Card) -> None:
         notes.insert(0, card.basis)
     elif card.bar:
         sentence += f" Answers: {result.n:,}."
-    if result.kind == LIST:
-        notes.append("Asked in a list: people said only how many statements apply.")
-    if result.kind == DIRECT:
-        notes.append("Asked directly. Its counts are noisy." if result.noise else "Asked directly.")
+    if note := result.mechanism.chart_note:
+        notes.append(f"{note} Its counts are noisy." if result.noise else note)
     drawing.add_panel(result.text, [sentence], card.bars, notes=notes if card.bars else ())

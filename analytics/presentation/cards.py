@@ -17,8 +17,7 @@ from analytics.results.overall import QuestionResult, Results
 from analytics.stats.messages import WARNINGS
 from analytics.stats.results import ChoiceResult
 from surveys.ballot_box.live_counts import find_threshold
-from surveys.definition import mechanisms
-from surveys.definition.questions import DIRECT, LIST
+from surveys.definition.mechanisms import DIRECT
 from surveys.models import State, Survey
 
 _REPEATS = "Anyone with the link could answer more than once, so the responses may include repeats."
@@ -87,9 +86,9 @@ def make_card(result: QuestionResult, gap: str, *, final: bool, live: bool) -> C
         return Card(result, gap)
     if "half_missing" in result.warnings:
         return Card(result, WARNINGS["half_missing"])
-    if result.kind == DIRECT:  # Nobody saw it before closing.
+    if not result.mechanism.hides_answer:  # Nobody saw its result before closing.
         final, live = True, False
-    rough = result.kind != DIRECT or result.noise > 0
+    rough = result.mechanism.hides_answer or result.noise > 0
     rows = [_make_row(choice, final, rough) for choice in result.choices or result.ranges or ()]
     watched = result.anytime_interval if final and live and not rows else None
     bar = None
@@ -123,7 +122,7 @@ def _state_cost_of_noise(result: QuestionResult) -> str:
     if not (result.noise and result.n) or result.estimate is None:
         return ""
     noise = result.count_yes().find_noise(result.estimate) ** 0.5
-    return state_added_margin(result.estimate, result.n, mechanisms.DIRECT, noise)
+    return state_added_margin(result.estimate, result.n, DIRECT, noise)
 
 
 def _write_legend(
@@ -137,7 +136,7 @@ def _write_legend(
             f"{which} 95% interval holds however often you look. The one at closing will be "
             "narrower."
         )
-    exact = "" if result.kind == LIST else "exact "
+    exact = "exact " if result.mechanism.has_exact_interval else ""
     legend = f"{'Each' if several else 'The'} bar is the {exact}95% interval."
     if watched:
         legend += (
@@ -162,7 +161,7 @@ def warn_of_repeats(results: Results) -> str:
 def _explain_gap(survey: Survey, results: Results, result: QuestionResult) -> str:
     if results.final:
         return explain_too_few(survey.min_group, result.noise)
-    if result.kind == DIRECT:
+    if not result.mechanism.hides_answer:
         return "Asked directly, so its result comes only after closing."
     if result.asked_if:
         return "Not everyone is asked this, so its result comes only after closing."

@@ -17,12 +17,8 @@ from analytics.results.overall import QuestionResult
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.rates import clip
 from analytics.stats.results import Estimate
-from surveys.definition.answer_types import (
-    find_points,
-)
-from surveys.definition.mechanisms import Design
+from surveys.definition.answer_types import find_points
 from surveys.definition.outcomes import name_favourable
-from surveys.definition.questions import DIRECT, PRIVATE
 
 # Beside an interval wider than this, a sentence's estimate has no decimal.
 _WIDE = 1 / 3
@@ -52,21 +48,18 @@ def state_basis(result: QuestionResult, final: bool) -> str:
         return _state_best_estimate(result, final, counts)
     if not result.answer_type.exclusive:
         return f"From {answers}. People could tick several choices, or none."
+    mechanism = result.mechanism
     if result.estimate is None:
-        return f"From {answers}{', with chance taken out' if result.kind == PRIVATE else ''}."
-    if result.kind != PRIVATE:
+        return f"From {answers}{', with chance taken out' if mechanism.hides_answer else ''}."
+    if mechanism.hides_answer:
+        report = find_words(result).chosen or mechanism.report_names[1]
+        counts = f"{answers}, of which {result.yes:,} arrived as {report}{mechanism.arrival}."
+        basis = _state_best_estimate(result, final, counts)
+    else:
         low, high = format_ends(pick_interval(result, final))
         yes = f"{about.capitalize()}{result.yes:,}"
         basis = f"{yes} of {answers}, with a 95% interval of {low} to {high}."
-    else:
-        counts = f"{answers}, of which {result.yes:,} arrived as {_name_arrival(result)}."
-        basis = _state_best_estimate(result, final, counts)
     return f"{basis} {state_scale_mean(result, final)}".strip()
-
-
-def _name_arrival(result: QuestionResult) -> str:
-    mechanism = result.method.mechanism if result.method else Design
-    return f"{find_words(result).chosen or mechanism.report_names[1]}{mechanism.arrival}"
 
 
 def _state_best_estimate(result: QuestionResult, final: bool, counts: str) -> str:
@@ -83,7 +76,7 @@ def state_scale_mean(result: QuestionResult, final: bool) -> str:
         return ""
     labels = [choice.label for choice in result.choices]
     points = find_points(labels)
-    if result.kind == PRIVATE and is_vague(result.mean_interval, max(points) - min(points)):
+    if result.mechanism.hides_answer and is_vague(result.mean_interval, max(points) - min(points)):
         return ""
     mean, low, high = (f"{x:z.2f}" for x in (result.mean, *result.mean_interval))
     interval = f" ({low} to {high})" if final else ""
@@ -96,7 +89,7 @@ def state_scale_mean(result: QuestionResult, final: bool) -> str:
 def find_words(result: QuestionResult) -> OutcomeWords:
     """Find the words for the share of a yes/no question, a scale or a list."""
     chosen = name_favourable([choice.label for choice in result.favourable], lead="from ")
-    return OutcomeWords(result.text, result.kind != DIRECT, result.shape, chosen)
+    return OutcomeWords(result.text, result.mechanism.hides_answer, result.shape, chosen)
 
 
 def pick_interval(share: Estimate, final: bool) -> Sequence[float]:
@@ -106,7 +99,7 @@ def pick_interval(share: Estimate, final: bool) -> Sequence[float]:
 
 def _state_leader(result: QuestionResult, final: bool) -> str:
     first, *others = sorted(result.choices or (), key=lambda choice: -(choice.count or 0))
-    if result.kind == PRIVATE:
+    if result.mechanism.hides_answer:
         interval = pick_interval(first, final)
         if interval[0] <= pick_interval(others[0], final)[1]:
             return "No choice is clearly the most common."

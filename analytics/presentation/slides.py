@@ -7,7 +7,6 @@ from analytics.presentation.cards import Card, explain_wait, make_cards
 from analytics.presentation.charts import Bar
 from analytics.results.overall import Results
 from analytics.stats.results import ChoiceResult
-from surveys.definition.questions import DIRECT
 from surveys.models import Survey
 
 
@@ -40,7 +39,7 @@ class Slide:
 
 
 def make_slide(survey: Survey, results: Results, number: int) -> Slide:
-    cards = [card for card in make_cards(survey, results) if card.result.kind != DIRECT]
+    cards = [card for card in make_cards(survey, results) if card.result.mechanism.hides_answer]
     last = 2 * len(cards)
     number = min(max(number, 0), last)
     if number == 0:

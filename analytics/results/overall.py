@@ -23,10 +23,10 @@ from analytics.stats.yes_count import YesCount
 from surveys.ballot_box.counting import RECEIVED
 from surveys.ballot_box.imports import IMPORTED
 from surveys.definition.answer_types import ALL_TYPES, AnswerType, YesNo
-from surveys.definition.mechanisms import METHOD_FORMS, Design
+from surveys.definition.mechanisms import METHOD_FORMS, Mechanism
 from surveys.definition.mechanisms.registry import name_form
 from surveys.definition.questionnaire import Questionnaire
-from surveys.definition.questions import PRIVATE, Question
+from surveys.definition.questions import PRIVATE, Question, find_kind
 from surveys.heartbeat import is_worker_behind
 from surveys.models import Survey
 
@@ -45,7 +45,7 @@ class MethodResult:
     extended: bool
 
     @property
-    def mechanism(self) -> type[Design]:
+    def mechanism(self) -> type[Mechanism]:
         return METHOD_FORMS[name_form(self.name, self.extended)]
 
     @property
@@ -146,6 +146,10 @@ class QuestionResult(QuestionFigures):
         return choices[:top] if self.reverse else choices[len(choices) - top :]
 
     @property
+    def mechanism(self) -> builtins.type[Mechanism]:
+        return self.method.mechanism if self.method else find_kind(self.kind)
+
+    @property
     def mirrored(self) -> bool:
         """Whether a report of 0, and not of 1, points towards a true yes."""
         return bool(self.method and self.method.forced_yes + self.method.forced_no > 1)
@@ -158,7 +162,7 @@ class QuestionResult(QuestionFigures):
     @property
     def report_names(self) -> tuple[str, str]:
         """What to call a report that points towards a true no, and one towards a true yes."""
-        zero, one = (self.method.mechanism if self.method else Design).report_names
+        zero, one = self.mechanism.report_names
         return (one, zero) if self.mirrored else (zero, one)
 
     def count_yes(self, choice: str = "") -> YesCount:

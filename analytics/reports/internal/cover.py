@@ -58,16 +58,7 @@ def write_notes(source: ReportSource) -> list[str]:
     notes.append("The true figure very likely (95%) lies in its range.")
     if source.earlier_wave:
         notes.append("Changes are in points, and one without a mark may be chance.")
-    if any(question.private for question in source.questions):
-        notes.append(
-            "Chance covers each private answer, so for those questions quote the range: "
-            "the figure is only a best guess."
-        )
-    if any(question.is_list for question in source.questions):
-        notes.append(
-            "In a list, people said only how many statements apply. That leaves wide ranges, so "
-            "quote the range."
-        )
+    notes += dict.fromkeys(q.mechanism.advice for q in source.questions if q.hides_answer)
     if source.find_noisiest() or any(result.noise for result in source.everyone.questions):
         notes.append(
             "A little random noise in each count covers people's answers. The ranges allow for it."

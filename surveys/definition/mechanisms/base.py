@@ -45,6 +45,8 @@ class Mechanism(ABC):
     asks_sameness: ClassVar[bool] = False
     # Whether its two answers come in a random order.
     swaps_answers: ClassVar[bool] = False
+    # Whether the interval of its share is exact, and no approximation.
+    has_exact_interval: ClassVar[bool] = True
     # Whether its ε holds only while nobody knows a person's unrelated answers.
     rests_on_a_secret: ClassVar[bool] = False
 
@@ -55,6 +57,12 @@ class Mechanism(ABC):
     cover: ClassVar[str] = "the coins"
     report_names: ClassVar[tuple[str, str]] = ("no", "yes")
     arrival: ClassVar[str] = " after the coins"
+    # Under an exported chart, and in the internal report's advice on how to read it.
+    chart_note: ClassVar[str] = ""
+    advice: ClassVar[str] = (
+        "Chance covers each private answer, so for those questions quote the range: "
+        "the figure is only a best guess."
+    )
     # In the planner: what its cover depends on, and what is known against it. docs/guides/study.md
     # lists the studies. The field `{misreading}` says what `misread` finds.
     proviso: ClassVar[str] = ""

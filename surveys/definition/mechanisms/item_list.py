@@ -24,10 +24,16 @@ class ItemList(Mechanism):
     kind = "list"
     takes = ("required", "items", "pictures")
     types = ("count",)
-    has_halves, forces_answers = True, False
+    has_halves = True
+    forces_answers = has_exact_interval = False
     fewest_items: ClassVar[int] = 2
     most_items: ClassVar[int] = 6
     noun = "a list"
+    chart_note = "Asked in a list: people said only how many statements apply."
+    advice = (
+        "In a list, people said only how many statements apply. That leaves wide ranges, so quote "
+        "the range."
+    )
     drawback = (
         "It needs a large sample, and a survey that gives every row. People may avoid “all” and "
         "“none”, or count the other statements differently beside the sensitive one."

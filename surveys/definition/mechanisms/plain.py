@@ -14,6 +14,7 @@ class Direct(Design):
     types = ()  # It can carry every type.
     most_choices = 50
     noun = "a direct question"
+    chart_note = "Asked directly."
     drawback = "People may lie. If 1 in 10 of those who should say yes do not, {misreading}."
     badge = _("Direct: sent as you answer it")
 
