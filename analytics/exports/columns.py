@@ -6,11 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from surveys.common.spreadsheets.writing import Cell, escape_formula
-from surveys.definition.answer_types import (
-    NOT_APPLICABLE,
-    NOT_APPLICABLE_CODE,
-)
-from surveys.definition.mechanisms import format_fraction
+from surveys.definition.answer_types import NOT_APPLICABLE, NOT_APPLICABLE_CODE
 from surveys.definition.questions import Question
 
 # `key` is a column's name, which differs from its `question` only for ticks.
@@ -81,17 +77,9 @@ class RowColumn:
     def explain(self) -> list[str]:
         """Give the cells that follow the column's name and text on a workbook's first sheet."""
         question = self.question
-        if question.method:
-            return [f"Private: {question.design.full_noun}"]
-        if question.is_list:
-            return ["List: how many apply, with these", *question.items]
-        if question.direct:
-            extra = [f"{NOT_APPLICABLE}: {label}"] if (label := question.not_applicable) else []
-            return ["Direct: sent as chosen", *extra]
-        if question.private and question.choices:
-            chance = format_fraction(question.design.forced_yes)
-            return [f"Private: each choice is forced with chance {chance}"]
-        return []
+        how = question.mechanism.explain_column(len(question.choices))
+        extra = [f"{NOT_APPLICABLE}: {label}"] if (label := question.not_applicable) else []
+        return [how, *question.items, *extra] if how else []
 
     def list_codebook(self, blanked: bool) -> Iterator[list[Cell]]:
         """Give a line for each value, and then a line without chances for each missing answer."""
@@ -108,22 +96,14 @@ class RowColumn:
             yield [*about, *entry, question.key, shape, None, None, None, None, method]
 
     def list_meanings(self) -> Sequence[tuple[Cell, str]]:
-        question, design = self.question, self.question.design
+        question = self.question
         values = question.answer_type.values
         if not question.answer_type.has_shares:
             return [(f"from {values[0]} to {values[-1]}", "The number itself")]
-        after = ", after randomization" if question.private else ""
-        if question.mechanism.rests_on_a_secret:
-            after = f", under {design.full_noun}"
-        if question.is_list:
-            meanings = [f"Said that {count} of the statements apply" for count in values]
-        elif self.choice:
+        if self.choice:
             meanings = [f"Did not tick “{self.choice}”", f"Ticked “{self.choice}”"]
-        elif question.choices:
-            verb = "Sent" if question.private else "Chose"
-            meanings = [f"{verb} “{choice}”{after}" for choice in question.choices]
         else:
-            meanings = [f"{name.strip('“”').capitalize()}{after}" for name in design.report_names]
+            meanings = question.mechanism.explain_reports(question.choices)
         return list(zip(spell_for_csv(values), meanings, strict=True))
 
     def list_missing(self, blanked: bool) -> Iterator[tuple[Cell, str]]:

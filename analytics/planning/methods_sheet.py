@@ -17,14 +17,12 @@ from analytics.planning.survey_design import CoinDesign, SurveyDesign
 from analytics.presentation.noise_sentences import state_margins_by_size
 from surveys.authoring.lifecycle import find_closing, list_open_periods
 from surveys.authoring.overlaps import warn_of_overlaps
-from surveys.authoring.plans import list_chances, list_plan
+from surveys.authoring.plans import list_plan
 from surveys.ballot_box.counting import count_received
 from surveys.ballot_box.fieldwork import can_go_into_field
 from surveys.ballot_box.imports import count_imported
 from surveys.common.lists import join_words
-from surveys.definition.answer_types import Scale, TickAll, WholeNumber
 from surveys.definition.mechanisms import DIRECT, format_fraction
-from surveys.definition.outcomes import name_yes
 from surveys.definition.questions import Question
 from surveys.models import Survey
 from surveys.respond.completion import list_placeholders
@@ -181,24 +179,15 @@ def _describe_languages(survey: Survey) -> str:
 def _describe_answers(questions: Sequence[Question]) -> Iterator[str]:
     """Describe each question's answers. A run of questions on one scale lists the scale once."""
     for before, question in zip([None, *questions], questions, strict=False):
-        choices = "; ".join(question.choices)
-        match question.answer_type:
-            case Scale() if before and before.answer_type == question.answer_type:
-                yield "The same scale"
-            case Scale(favourable=favourable):
-                yield f"Scale: {choices}. Counted as yes: {name_yes(favourable)}"
-            case WholeNumber(min=lowest, max=highest):
-                yield f"A whole number from {lowest} to {highest}"
-            case TickAll():
-                yield f"Any of: {choices}"
-            case _ if question.is_list:
-                yield "How many of a list's statements apply"
-            case _ if question.is_random:
-                chances = list_chances(question).items()
-                yield "; ".join(f"{choice} ({format_fraction(each)})" for choice, each in chances)
-            case _ if question.within:
-                pairs = zip(question.choices, question.parents, strict=True)
-                listed = "; ".join(f"{choice} (in {parent})" for choice, parent in pairs)
-                yield f"Only those within the answer to {question.within}: {listed}"
-            case _:
-                yield choices or "Yes or no"
+        answer_type = question.answer_type
+        if answer_type.favourable and before and before.answer_type == answer_type:
+            yield "The same scale"
+        elif question.is_random:
+            chances = question.draw_chances.items()
+            yield "; ".join(f"{choice} ({format_fraction(each)})" for choice, each in chances)
+        elif question.within:
+            pairs = zip(question.choices, question.parents, strict=True)
+            listed = "; ".join(f"{choice} (in {parent})" for choice, parent in pairs)
+            yield f"Only those within the answer to {question.within}: {listed}"
+        else:
+            yield answer_type.describe_answers()

@@ -45,9 +45,9 @@ def count_question_margins(survey: Survey, n: int) -> dict[QuestionMargins, int]
 
 
 def _find_margins(survey: Survey, question: Question, everyone: int, asked: int) -> QuestionMargins:
-    n = max(asked, 1)
+    n, sort = max(asked, 1), f"{question.kind.capitalize()} {question.answer_type.noun}"
     return QuestionMargins(
-        sort=_name_sort(question),
+        sort=f"{sort}, by {question.mechanism.noun}" if question.method else sort,
         asked=asked if asked != everyone else None,
         hidden=question.hides_answer,
         epsilon=question.epsilon,
@@ -56,15 +56,8 @@ def _find_margins(survey: Survey, question: Question, everyone: int, asked: int)
     )
 
 
-def _name_sort(question: Question) -> str:
-    if question.is_list:
-        return f"List with {len(question.items)} other statements"
-    sort = f"{question.kind.capitalize()} {question.answer_type.noun}"
-    return f"{sort}, by {question.mechanism.noun}" if question.method else sort
-
-
 def _find_mean_margin(question: Question, n: int) -> float:
-    """The margin is widest when the true answers are split evenly between the two ends."""
+    """Find the widest margin, which comes when the true answers lie evenly at the two ends."""
     points, truthful = np.array(question.answer_type.points, float), question.design.truthful
     half = np.ptp(points) / 2
     # The reports mix true answers at the two ends with forced ones anywhere on the scale.

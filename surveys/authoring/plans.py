@@ -139,32 +139,9 @@ def _describe_randomization(survey: Survey) -> dict[str, Any]:
 
 def _describe_design(question: Question) -> dict[str, Any]:
     """Describe how chance treats an answer. The method's wording is in the question itself."""
-    design, method = question.design, question.method
-    described: dict[str, Any] = {"method": question.mechanism.name}
-    if question.has_halves:
-        described["chance_of_each_half"] = 0.5
     if question.is_random:
-        return described | {"chances": list_chances(question)}
-    if question.is_list:
-        inference = "The difference in mean counts, with a t interval and a design-effect test."
-        return described | {"epsilon": None, "inference": inference}
-    if not method:
-        return {
-            "left_alone": round(design.truthful, 15),
-            "each_answer_forced": design.forced_yes,
-            "epsilon": question.epsilon,
-        }
-    described |= {"false_yes": design.forced_yes, "false_no": design.forced_no}
-    described["epsilon"] = design.epsilon
-    if question.mechanism.rests_on_a_secret:
-        described["epsilon_holds_if"] = "Nobody knows the person's unrelated answers."
-    return described
-
-
-def list_chances(question: Question) -> dict[str, float]:
-    """List the chance of each of a random question's choices."""
-    weights = question.draw_weights
-    return {c: w / sum(weights) for c, w in zip(question.choices, weights, strict=True)}
+        return {"method": question.mechanism.name, "chances": question.draw_chances}
+    return question.mechanism.describe_for_registration(len(question.answer_type.values))
 
 
 def get_registration(survey: Survey) -> Registration:

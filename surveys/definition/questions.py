@@ -209,6 +209,11 @@ class Question:
         """The weight of each of a random question's choices. By default they are equal."""
         return self.weights or (1,) * len(self.choices)
 
+    @property
+    def draw_chances(self) -> dict[str, float]:
+        weights = self.draw_weights
+        return {c: weight / sum(weights) for c, weight in zip(self.choices, weights, strict=True)}
+
     def find_design(self, size: int) -> Design:
         """Find the design of the yes/no question "did they give one of these `size` answers?"."""
         if isinstance(self.mechanism, ItemList):  # Chance never changes a list's count.

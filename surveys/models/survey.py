@@ -240,12 +240,9 @@ class Survey(models.Model):
 
     def _clean_markdown(self, name: str) -> None:
         text = getattr(self, name)
-        if len(text) > getattr(Survey, name).field.max_length:  # The field reports that itself.
-            return
-        try:
-            validate_markdown(text)
-        except ValidationError as error:
-            raise ValidationError({name: error.messages}) from None
+        if len(text) <= getattr(Survey, name).field.max_length:  # The field reports a longer one.
+            with validators.faults_of(name):
+                validate_markdown(text)
 
     @property
     def state(self) -> State:

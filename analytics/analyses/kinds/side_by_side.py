@@ -52,7 +52,7 @@ class SideBySideSpec(AnalysisSpec):
 
     def resolve(self, questions: Sequence[Question]) -> Self:
         found = find_questions(questions, self.questions, PRIVATE, LIST, DIRECT)
-        if others := [question.key for question in found if not _has_one_share(question)]:
+        if others := [question.key for question in found if question.answer_type.takes_yes]:
             raise ValidationError(f"{others[0]!r} must be a yes/no question or a list.")
         return replace(self, questions=[question.key for question in found])
 
@@ -61,7 +61,7 @@ class SideBySideSpec(AnalysisSpec):
 
     @classmethod
     def list_outcomes(cls, survey: Survey, user: User) -> list[Question]:
-        return list(filter(_has_one_share, super().list_outcomes(survey, user)))
+        return [q for q in super().list_outcomes(survey, user) if not q.answer_type.takes_yes]
 
     @classmethod
     def is_offered(cls, survey: Survey, user: User) -> bool:
@@ -120,10 +120,6 @@ class SideBySideSpec(AnalysisSpec):
             ],
             test="test that allows for the same people answering both questions",
         )
-
-
-def _has_one_share(question: Question) -> bool:
-    return bool(question.items) or not question.answer_type.labels
 
 
 def _name(question: Question) -> str:

@@ -103,6 +103,10 @@ class AnswerType(ABC):
         """What the planner calls a question of this type."""
         return self.title.lower()
 
+    def describe_answers(self) -> str:
+        """Say what people can answer, for the methods sheet."""
+        return "; ".join(self.labels) or self.title
+
     @property
     def fits_grid(self) -> bool:
         """Whether a form may show several questions with these choices as the rows of a grid."""

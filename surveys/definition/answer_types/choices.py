@@ -9,6 +9,7 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from surveys.common.lists import join_words
 from surveys.definition.answer_types.base import AnswerType
 from surveys.definition.answer_types.cells import CellReader, Wording, list_yes_and_no
 
@@ -86,6 +87,10 @@ class Scale(OneChoice):
     @property
     def noun(self) -> str:
         return f"scale of {len(self.choices)} points"
+
+    def describe_answers(self) -> str:
+        yes = join_words(self.name_answers(self.favourable), "or")
+        return f"Scale: {super().describe_answers()}. Counted as yes: {yes}"
 
     @property
     def points(self) -> tuple[int, ...]:

@@ -32,6 +32,14 @@ class ItemCount(AnswerType):
         return range(self.statements + 1)
 
     @property
+    def noun(self) -> str:
+        """The planner puts the kind before this, as in "List with 3 other statements"."""
+        return f"with {self.statements - 1} other statements"
+
+    def describe_answers(self) -> str:
+        return "How many of a list's statements apply"
+
+    @property
     def counted(self) -> int:
         return 2 * self.statements + 1
 

@@ -54,6 +54,9 @@ class WholeNumber(AnswerType):
     def noun(self) -> str:
         return f"number from {self.min} to {self.max}"
 
+    def describe_answers(self) -> str:
+        return f"A whole {self.noun}"
+
     @property
     def bounds(self) -> list[str]:
         """The ends as a page shows them. The mark keeps a minus on the left in Arabic text."""

@@ -39,6 +39,9 @@ class TickAll(AnswerType):
     def labels(self) -> Sequence[str]:
         return self.choices
 
+    def describe_answers(self) -> str:
+        return f"Any of: {super().describe_answers()}"
+
     @property
     def width(self) -> int:
         return len(self.choices)

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
@@ -178,6 +178,19 @@ class Mechanism(ABC):
     def list_flags(self, half_column: str) -> list[str]:
         """List the flags that follow its `--design` in `twocoin analyze`."""
         return []
+
+    def explain_column(self, choices: int) -> str:
+        """Say how an exported column's answers were sent, if the survey's coins do not say it."""
+        return ""
+
+    def explain_reports(self, choices: Sequence[str]) -> list[str]:
+        """Say for the codebook what each choice means, or without choices what 0 and 1 mean."""
+        verb, after = ("Sent", ", after randomization") if self.hides_answer else ("Chose", "")
+        if self.rests_on_a_secret:
+            after = f", under {self.full_noun}"
+        if choices:
+            return [f"{verb} “{choice}”{after}" for choice in choices]
+        return [name.strip("“”").capitalize() + after for name in self.report_names]
 
     def state(self, epsilon: float | None) -> str:
         """Describe the design in words, so that an analyst sees at once if it is the wrong one."""

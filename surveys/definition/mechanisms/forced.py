@@ -87,6 +87,15 @@ class Design(Mechanism):
         each = (self.forced_yes + self.forced_no) / choices
         return Design(each * size, each * (choices - size), self.name)
 
+    def describe_for_registration(self, choices: int) -> dict[str, Any]:
+        """Describe how chance treats an answer to a question with so many `choices`."""
+        design = self.spread_over(choices, 1)
+        return {
+            "left_alone": round(design.truthful, 15),
+            "each_answer_forced": design.forced_yes,
+            "epsilon": design.epsilon if self.hides_answer else None,
+        }
+
 
 @dataclass(frozen=True)
 class ChoiceDesign(Mechanism):

@@ -1,5 +1,6 @@
 """A list experiment. People say how many statements apply, and never which."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -83,6 +84,16 @@ class ItemList(Mechanism):
 
     def list_flags(self, half_column: str) -> list[str]:
         return ["--treated", half_column, "--items", str(self.items)]
+
+    def explain_column(self, choices: int) -> str:
+        return "List: how many apply, with these"
+
+    def explain_reports(self, choices: Sequence[str]) -> list[str]:
+        return [f"Said that {count} of the statements apply" for count in range(self.items + 2)]
+
+    def describe_for_registration(self, choices: int) -> dict[str, Any]:
+        test = "The difference in mean counts, with a t interval and a design-effect test."
+        return {"method": self.name, "chance_of_each_half": 0.5, "epsilon": None, "inference": test}
 
     def find_false_rates(self) -> tuple[Floats, Floats]:
         raise DesignError("A list's answers are counts. Use estimate_list or fit_list_regression.")

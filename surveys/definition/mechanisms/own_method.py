@@ -226,6 +226,18 @@ class OwnMethod(Design):
             flags += [f"--{flag.replace('_', '-')}", str(self.settings.read_chance(chance.name))]
         return [*flags, "--opposite", half_column] if self.has_halves else flags
 
+    def explain_column(self, choices: int) -> str:
+        return f"Private: {self.full_noun}"
+
+    def describe_for_registration(self, choices: int) -> dict[str, Any]:
+        described: dict[str, Any] = {"method": self.name}
+        if self.has_halves:
+            described["chance_of_each_half"] = 0.5
+        described.update(false_yes=self.forced_yes, false_no=self.forced_no, epsilon=self.epsilon)
+        if self.rests_on_a_secret:
+            described["epsilon_holds_if"] = "Nobody knows the person's unrelated answers."
+        return described
+
     def describe_procedure(self) -> str:
         settings = self.settings
         chances = {name: format_fraction(settings.read_chance(name)) for name in settings.chances}

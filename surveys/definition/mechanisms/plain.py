@@ -24,6 +24,9 @@ class Direct(Design):
     def misread(self, share: float, straying: float) -> float:
         return (1 - straying) * share
 
+    def explain_column(self, choices: int) -> str:
+        return "Direct: sent as chosen"
+
     def state(self, epsilon: float | None) -> str:
         return "direct, with no randomization. Yes means that the person said yes."
 

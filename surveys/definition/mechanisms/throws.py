@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 from typing import ClassVar, Literal, Self
 
+from surveys.definition.mechanisms.base import format_fraction
 from surveys.definition.mechanisms.base import gettext_noop as _
 from surveys.definition.mechanisms.forced import Design
 
@@ -110,6 +111,12 @@ class Throw(Design):
         """What randomizer.js needs to make this throw, as JSON."""
         forced = {rule.sends: rule.throws for rule in self.rules[1:]}
         return json.dumps({"sides": self.sides, **forced}, separators=(",", ":"))
+
+    def explain_column(self, choices: int) -> str:
+        if not choices:
+            return ""
+        chance = format_fraction(self.spread_over(choices, 1).forced_yes)
+        return f"Private: each choice is forced with chance {chance}"
 
 
 def _say(chance: Fraction) -> str:
