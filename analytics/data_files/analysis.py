@@ -16,7 +16,7 @@ from analytics.data_files.files import read_columns
 from analytics.data_files.model_fits import SQUARED, FileModel, correct_answers, read_model
 from analytics.data_files.questions import FileQuestion, read_question
 from analytics.data_files.results import ColumnAnalysis, FileAnalysis
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.evidence import adjust_p_values
 from analytics.stats.results import (
     Association,
@@ -175,8 +175,8 @@ def _compare_all(questions: Sequence[FileQuestion], groups: CategoryColumn) -> l
 
 def _compare(question: FileQuestion, groups: CategoryColumn) -> Breakdown:
     if question.choices and not question.rows:
-        return compare_groups(_split_choices(question, groups))
-    return compare_groups({label: question.select(rows) for label, rows in groups.split()})
+        return compare_samples(_split_choices(question, groups))
+    return compare_samples({label: question.select(rows) for label, rows in groups.split()})
 
 
 def _split_choices(question: FileQuestion, groups: CategoryColumn | None) -> dict[str, ChoiceRows]:

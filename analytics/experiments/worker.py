@@ -18,7 +18,7 @@ from analytics.experiments.comparison import ArmDifference, ArmShare, ComparedSh
 from analytics.models import StoredComparison
 from analytics.results.overall import QuestionResult, Results, read_results
 from analytics.stats.comparisons.groups import (
-    compare_groups,
+    compare_samples,
     find_anytime_difference,
     subtract_shares,
 )
@@ -150,7 +150,7 @@ def _subtract(base: _Side, side: _Side, final: bool) -> ArmDifference:
     if side.question.direct and not base.question.direct:
         base, side = side, base
     if isinstance(side.sample, Counted) and isinstance(base.sample, Counted):
-        (gap,) = compare_groups({"base": base.sample, "side": side.sample}).differences
+        (gap,) = compare_samples({"base": base.sample, "side": side.sample}).differences
     else:  # A list has no count of yeses to test, so the test is read from the interval.
         gap = subtract_shares(side.share, base.share)
     watched = None
@@ -178,7 +178,7 @@ def _do_skips_differ(
             counts[letter] = Counted(
                 YesCount(result.n, asked, variance, variance), mechanisms.DIRECT
             )
-    test = compare_groups(counts).test
+    test = compare_samples(counts).test
     return test is not None and test.p_value < IMBALANCE_LEVEL
 
 

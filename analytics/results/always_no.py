@@ -70,7 +70,7 @@ def read_always_no(survey: Survey, key: str, limit: float | None = None) -> Alwa
 def _suppose(result: QuestionResult, design: Design, final: bool, limit: float | None) -> AlwaysNo:
     # A web process loads SciPy only once it is needed.
     from analytics.stats.shares import disobedience
-    from analytics.stats.shares.counts import estimate_share
+    from analytics.stats.shares.counts import estimate_exact_total
 
     yes, n, estimate = result.yes or 0, result.n or 0, result.estimate or 0.0
     interval = (result.interval if final else result.anytime_interval) or []
@@ -81,7 +81,7 @@ def _suppose(result: QuestionResult, design: Design, final: bool, limit: float |
     ) -> AlwaysNoCase:
         estimates = []
         for assumed in ASSUMED:
-            share = estimate_share(yes, n, allow(design, assumed))
+            share = estimate_exact_total(yes, n, allow(design, assumed))
             ends = (share.interval if final else share.anytime_interval) or ()
             estimates.append(AlwaysNoEstimate(share.estimate or 0.0, ends, assumed, share.warnings))
         if needed is None or limit == 1:  # No share passes 100%.

@@ -11,7 +11,7 @@ import numpy as np
 
 from analytics.disclosure.totals import Cell
 from analytics.results.overall import IfRandom, QuestionFigures
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.lists.rows import ListRows, spread_counts
 from analytics.stats.rates import clip
@@ -23,7 +23,7 @@ from analytics.stats.shares.choices import (
     find_median,
     fit_distribution,
 )
-from analytics.stats.shares.counts import Counted, estimate_share
+from analytics.stats.shares.counts import Counted, estimate_exact_total
 from analytics.stats.shares.disobedience import ASSUMED, allow_for_random_answers
 from analytics.stats.shares.noisy_totals import estimate_noisy_mean, round_counts
 from analytics.stats.yes_count import YesCount
@@ -122,13 +122,13 @@ class _YesNoEstimator(Estimator):
         if_random = [
             IfRandom(people, **{each.name: getattr(share, each.name) for each in fields(Estimate)})
             for people in ASSUMED
-            for share in [estimate_share(yes, n, allow_for_random_answers(design, people))]
+            for share in [estimate_exact_total(yes, n, allow_for_random_answers(design, people))]
         ]
         fit, warnings = None, figures.warnings
         if cell.second_half:
             second = YesCount(*cell.second_half)
             first = YesCount(yes, n).leave_out(second)
-            fit = compare_groups({"0": Counted(first, design), "1": Counted(second, design)}).test
+            fit = compare_samples({"0": Counted(first, design), "1": Counted(second, design)}).test
         if fit and counts_as_evidence(fit.p_value):
             warnings = [*warnings, "halves_disagree"]
         return replace(figures, if_random=if_random, fit=fit, warnings=warnings)

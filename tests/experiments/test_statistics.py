@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from analytics.experiments.planner import forecast_experiment
-from analytics.stats.comparisons.groups import compare_groups, find_anytime_difference
+from analytics.stats.comparisons.groups import compare_samples, find_anytime_difference
 from analytics.stats.likelihood import judge_counts
 from analytics.stats.rates import to_rate
 from analytics.stats.shares.counts import Counted
@@ -26,7 +26,7 @@ def watch(*counts):
 
 @cache
 def subtract(arm, reference):
-    return compare_groups({"reference": count(*reference), "arm": count(*arm)}).differences[0]
+    return compare_samples({"reference": count(*reference), "arm": count(*arm)}).differences[0]
 
 
 def simulate(designs, shares, sizes, times):

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from analytics.holdouts.checks import end_holdout
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from surveys.common.spreadsheets.writing import escape_formula
 from surveys.definition.mechanisms import DESIGNS
 from tests.exports.answered import AWKWARD, LABELS, SPELLED, answer_awkwardly, download, read_csv
@@ -93,7 +93,7 @@ def test_scripts_give_each_group_the_products_figures(survey, unpack, command):
         for report, times in ((1, yes), (0, n - yes))
     ]
     assert read_figures(run(command, unpack(fill(survey, responses)), "team")) == {
-        ("tabs", team): expect(vars(estimate_share(*counts, survey.get_design())))
+        ("tabs", team): expect(vars(estimate_exact_total(*counts, survey.get_design())))
         for team, counts in reports.items()
     }
 

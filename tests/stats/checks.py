@@ -1,7 +1,7 @@
 import json
 from dataclasses import asdict
 
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.comparisons.weights import weigh
 from analytics.stats.messages import WARNINGS
 from analytics.stats.shares.counts import Counted
@@ -16,7 +16,7 @@ def to_samples(counts, design):
 
 
 def compare_counts(counts, design, **options):
-    return compare_groups(to_samples(counts, design), **options)
+    return compare_samples(to_samples(counts, design), **options)
 
 
 def weigh_counts(counts, population, design):

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from scipy.stats import binom
 
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.simulations import SHARES, SIMULATIONS, draw_counts, measure_errors, misses
 
@@ -39,7 +39,9 @@ def test_intervals_miss_and_tests_reject_no_more_than_stated(simulation):
 
 def test_an_interval_that_misses_8_percent_of_the_time_is_caught():
     def simulate(random, share, n, design):
-        interval = estimate_share(*draw_counts(random, share, n, design), design, 0.92).interval
+        interval = estimate_exact_total(
+            *draw_counts(random, share, n, design), design, 0.92
+        ).interval
         return {"Too narrow": misses(interval, share)}
 
     assert list_excesses(simulate)

@@ -4,7 +4,7 @@ from scipy.stats import binom, dlaplace
 
 from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
 from analytics.stats.rates import to_rate
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from surveys.definition.mechanisms import TWO_COIN, Design
 from tests.stats.checks import ANY_DESIGNS, assert_plain
 
@@ -40,7 +40,9 @@ def test_share_interval_covers_when_summed_over_reports_and_noise(n, scale, desi
 
 def test_noise_widens_the_interval_from_that_of_exact_counts():
     slight, heavy = (estimate_noisy_share(400, 600, scale, TWO_COIN) for scale in (0.01, 20))
-    assert slight.interval == pytest.approx(estimate_share(400, 1000, TWO_COIN).interval, abs=2e-3)
+    assert slight.interval == pytest.approx(
+        estimate_exact_total(400, 1000, TWO_COIN).interval, abs=2e-3
+    )
     assert np.ptp(heavy.interval) > 1.5 * np.ptp(slight.interval)
 
 

@@ -16,7 +16,7 @@ from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.summaries.parts import Column, Guess, Summary, SummaryTable
 from analytics.presentation.summaries.shares import summarize_breakdown
 from analytics.presentation.wording import ESTIMATED_SHARE, POINTS
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.messages import name_group
 from analytics.stats.rates import clip
 from analytics.stats.results import Breakdown, ListGroup
@@ -117,7 +117,7 @@ class BreakdownSpec(AnalysisSpec):
         wanted = self.reference.items()
         reference = next((n for n, choices in groups.items() if wanted <= choices.items()), None)
         numbered = dict(zip(groups, samples.values(), strict=True))
-        result = asdict(compare_groups(numbered, reference=reference))
+        result = asdict(compare_samples(numbered, reference=reference))
         for part in (*result["groups"], *result["differences"]):
             choices = groups[part["label"]]
             part.update(label=name_group(choices.values()), choices=choices)

@@ -25,7 +25,7 @@ Watch = Callable[[float], Sequence[float]]
 _Z = find_critical_value(CONFIDENCE)
 
 
-def compare_groups(
+def compare_samples(
     samples: Mapping[str, AnySample], confidence: float = CONFIDENCE, reference: str | None = None
 ) -> Breakdown:
     """Set each group against `reference` or, if that has too few answers, the first with enough."""

@@ -1,7 +1,7 @@
 """A list's share, which is the difference between the mean counts of its two halves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import fdtrc, ndtr, stdtrit
 
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.evidence import CONFIDENCE, counts_as_evidence
 from analytics.stats.lists.design_effect import Half, judge_design_effect
 from analytics.stats.rates import Interval, clip, find_critical_value
-from analytics.stats.results import FamilyTest, ListGroup, ListShare, NoCover
+from analytics.stats.results import Breakdown, FamilyTest, ListGroup, ListShare, NoCover
 from analytics.stats.sample import WeightedRows, count_people
 from surveys.definition.mechanisms import ListDesign
 
@@ -177,3 +178,18 @@ def spread_counts(short: ArrayLike, long: ArrayLike) -> ListRows:
         )
     people = np.concatenate([short, long])
     return ListRows.from_codes(np.arange(len(people)), np.size(short) - 1, people)
+
+
+def estimate_list(short: ArrayLike, long: ArrayLike, confidence: float = CONFIDENCE) -> ListShare:
+    """Estimate the share from how many people answered 0, 1, 2 and so on to each of the lists."""
+    return spread_counts(short, long).estimate_overall(confidence)
+
+
+def compare_lists(
+    counts: Mapping[str, tuple[ArrayLike, ArrayLike]],
+    confidence: float = CONFIDENCE,
+    reference: str | None = None,
+) -> Breakdown:
+    """Compare groups, given as label → (short, long). Their lists may differ in length."""
+    members = {label: spread_counts(*halves) for label, halves in counts.items()}
+    return compare_samples(members, confidence, reference)

@@ -141,3 +141,13 @@ def find_median(values: Sequence[int], counts: Sequence[int]) -> float:
     n = sum(counts)
     low, high = np.searchsorted(np.cumsum(counts), [(n - 1) // 2, n // 2], side="right")
     return (values[int(low)] + values[int(high)]) / 2
+
+
+def estimate_choices(
+    counts: ArrayLike, design: ChoiceDesign, confidence: float = CONFIDENCE
+) -> ChoiceShares:
+    """Estimate each choice's true share from how often each was reported."""
+    if np.shape(counts) != (len(design.choices),):
+        raise ValueError("Give one count for each choice.")
+    codes = np.arange(len(design.choices), dtype=np.int32)
+    return build_choice_rows(codes, design, counts).estimate_choices(confidence)

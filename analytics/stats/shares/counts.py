@@ -48,7 +48,7 @@ class Counted(ReportSample):
         if count.noisy:
             share = estimate_noisy_total(count, design, confidence)
         else:
-            share = estimate_share(int(count.yes), int(count.n), design, confidence)
+            share = estimate_exact_total(int(count.yes), int(count.n), design, confidence)
         if design.forces_answers:
             return share
         # The usual warnings speak of chance that told people what to say.
@@ -89,7 +89,7 @@ def _judge_noisy_equality(samples: Sequence[Counted]) -> FamilyTest:
 
 
 @lru_cache(10_000)  # A page of many small groups asks for the same counts over and over.
-def estimate_share(yes: int, n: int, design: Design, confidence: float = CONFIDENCE) -> Share:
+def estimate_exact_total(yes: int, n: int, design: Design, confidence: float = CONFIDENCE) -> Share:
     """Estimate the true share from exactly `yes` yes reports among `n`."""
     check_counts(yes, n)
     check_confidence(confidence)

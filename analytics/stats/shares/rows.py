@@ -23,7 +23,7 @@ from analytics.stats.likelihood import (
 from analytics.stats.rates import Floats, check_confidence, clip, to_rate
 from analytics.stats.results import FamilyTest, LikelihoodRatio, Share, SplitShare
 from analytics.stats.sample import WeightedRows, count_people
-from analytics.stats.shares.counts import estimate_share, find_misfit
+from analytics.stats.shares.counts import estimate_exact_total, find_misfit
 from analytics.stats.shares.intervals import find_effective_interval
 from surveys.definition.mechanisms import ChoiceDesign, Design, Mechanism
 
@@ -116,7 +116,7 @@ class RandomizedRows(WeightedRows):
             return self.select(self.people > 0).estimate(confidence)
         warnings = (*self.find_misfit(), *self.weight_warnings)
         if design := self.plain_design:
-            share = estimate_share(self.telling, self.n, design, confidence)
+            share = estimate_exact_total(self.telling, self.n, design, confidence)
             return replace(share, yes=self.yes, warnings=warnings)
 
         likelihood, anytime = self.likelihood, None

@@ -12,7 +12,7 @@ from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.likelihood import MISFIT_LEVEL, judge_gain
 from analytics.stats.rates import Floats, add_caution, find_critical_value
 from analytics.stats.results import CorrectedShare, Correction, FamilyTest, TraitShare
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from analytics.stats.shares.rows import build_rows
 from analytics.stats.traits.always_no_model import AlwaysNoModel, NotConverged
 from analytics.stats.traits.patterns import (
@@ -77,7 +77,7 @@ def correct_shares(
     """
     n, size, model = int(counts.sum()), len(designs), AlwaysNoModel(counts, designs)
     shares = [
-        estimate_share(int(yes), n, design, confidence)
+        estimate_exact_total(int(yes), n, design, confidence)
         for yes, design in zip(counts @ model.traits, designs, strict=True)
     ]
     usual = tuple(CorrectedShare(share.estimate, share.interval) for share in shares)

@@ -6,7 +6,7 @@ from scipy.stats import false_discovery_control
 
 from analytics.analyses import requests as analyses
 from analytics.stats.results import Table
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from analytics.stats.traits.associations import estimate_association
 from surveys.definition.mechanisms import TWO_COIN
 from surveys.models import Member
@@ -35,7 +35,9 @@ def test_a_breakdown_gives_exact_intervals_a_test_and_differences(api, study):
         ({"team": team}, 400, pytest.approx(share))
         for team, share in (("Web", 0.7), ("Data", 0.3), ("Ops", 0.1))
     ]
-    assert result["groups"][0]["interval"] == list(estimate_share(240, 400, TWO_COIN).interval)
+    assert result["groups"][0]["interval"] == list(
+        estimate_exact_total(240, 400, TWO_COIN).interval
+    )
     assert [(d["label"], d["reference"], d["estimate"]) for d in result["differences"]] == [
         ("Web", "Ops", pytest.approx(0.6)),
         ("Data", "Ops", pytest.approx(0.2)),

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from surveys.definition.mechanisms import TWO_COIN
 from tests.stats.checks import ANY_DESIGNS, assert_plain, weigh_counts
 
@@ -21,7 +21,7 @@ def test_a_sample_like_its_population_is_left_as_it_is():
     weighted = weigh_counts({"web": (200, 500), "ops": (200, 500)}, HALVES, TWO_COIN)
     assert weighted.effective_n == pytest.approx(1000)
     assert weighted.interval == pytest.approx(
-        estimate_share(400, 1000, TWO_COIN).interval, abs=2e-3
+        estimate_exact_total(400, 1000, TWO_COIN).interval, abs=2e-3
     )
 
 

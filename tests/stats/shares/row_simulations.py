@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy.special import expit, logit
 
-from analytics.stats.comparisons.groups import compare_groups
+from analytics.stats.comparisons.groups import compare_samples
 from analytics.stats.shares.choices import build_choice_rows
 from analytics.stats.shares.rows import build_rows
 from analytics.stats.traits.associations import estimate_row_association
@@ -42,7 +42,7 @@ def draw_strata(random, share, n):
 
 def compare_thirds(rows):
     thirds = np.arange(len(rows.sent)) % 3
-    return compare_groups({str(third): rows.select(thirds == third) for third in range(3)})
+    return compare_samples({str(third): rows.select(thirds == third) for third in range(3)})
 
 
 def simulate_designs_by_row(random, share, n, design):
@@ -126,7 +126,7 @@ def simulate_choices_by_group(random, share, n, design):
     outcomes, thirds = {}, np.arange(n) % 3
     for name, given in (("Choices", None), ("Weights, choices", weights)):
         rows = build_choice_rows(sent, ChoiceDesign(list("abcd"), 1 / 8), np.ones(n), given)
-        found = compare_groups({str(third): rows.select(thirds == third) for third in range(3)})
+        found = compare_samples({str(third): rows.select(thirds == third) for third in range(3)})
         outcomes[f"{name}: test of groups"] = rejects(found.test)
     return outcomes
 

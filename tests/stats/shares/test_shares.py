@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from analytics.stats.shares.counts import estimate_share
+from analytics.stats.shares.counts import estimate_exact_total
 from analytics.stats.shares.intervals import find_anytime_interval, find_exact_interval
 from surveys.definition.mechanisms import DESIGNS, TWO_COIN
 from tests.stats.checks import ANY_DESIGNS, assert_plain
@@ -14,7 +14,7 @@ from tests.stats.known_estimates import ESTIMATES
 @pytest.mark.parametrize("known", ESTIMATES, ids=lambda known: str(known[:3]))
 def test_share_matches_known_results(known):
     design, n, yes, unbiased, error, interval, anytime, *warnings = known
-    share = estimate_share(yes, n, DESIGNS[design])
+    share = estimate_exact_total(yes, n, DESIGNS[design])
     assert share.unbiased_estimate == pytest.approx(unbiased, abs=1e-6)
     assert share.estimate == pytest.approx(min(max(unbiased, 0), 1), abs=1e-6)
     assert share.standard_error == pytest.approx(error, abs=1e-6)
@@ -24,7 +24,7 @@ def test_share_matches_known_results(known):
 
 
 def test_no_reports_give_no_figures():
-    share = estimate_share(0, 0, TWO_COIN)
+    share = estimate_exact_total(0, 0, TWO_COIN)
     assert (share.n, share.estimate, share.interval, share.warnings) == (0, None, None, ())
 
 
@@ -34,7 +34,7 @@ def test_no_reports_give_no_figures():
     [(0, 1), (1, 1), (0, 10), (20, 100), (25, 100), (38, 38), (0, 10**7), (1, 10**7), (10**7,) * 2],
 )
 def test_extreme_counts_give_a_real_interval_around_the_estimate(yes, n, design):
-    share = estimate_share(np.int64(yes), np.int64(n), design)
+    share = estimate_exact_total(np.int64(yes), np.int64(n), design)
     assert_plain(share)
     for low, high in (share.interval, share.anytime_interval):
         assert 0 <= low <= share.estimate <= high <= 1
@@ -44,7 +44,7 @@ def test_extreme_counts_give_a_real_interval_around_the_estimate(yes, n, design)
 @pytest.mark.parametrize(("yes", "n", "confidence"), [(5, 4, 0.95), (-1, 4, 0.95), (1, 4, 95)])
 def test_impossible_input_is_refused(yes, n, confidence):
     with pytest.raises(ValueError, match="must be"):
-        estimate_share(yes, n, TWO_COIN, confidence)
+        estimate_exact_total(yes, n, TWO_COIN, confidence)
 
 
 @pytest.mark.parametrize("design", ANY_DESIGNS, ids=str)
@@ -80,7 +80,7 @@ def test_error_falls_as_one_over_root_n():
     sizes = [100, 1_000, 10_000, 100_000]
     errors = []
     for n in sizes:
-        shares = [estimate_share(yes, n, TWO_COIN) for yes in random.binomial(n, 0.4, 120)]
+        shares = [estimate_exact_total(yes, n, TWO_COIN) for yes in random.binomial(n, 0.4, 120)]
         errors.append(math.sqrt(np.mean([(s.unbiased_estimate - 0.3) ** 2 for s in shares])))
         assert errors[-1] == pytest.approx(shares[0].standard_error, rel=0.2)
     assert np.polyfit(np.log(sizes), np.log(errors), 1)[0] == pytest.approx(-0.5, abs=0.04)
