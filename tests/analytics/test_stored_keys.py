@@ -7,6 +7,7 @@ from analytics.disclosure.public_tables import TableSpec
 from analytics.holdouts.findings import Finding
 from analytics.jobs import make_key
 from analytics.models import Analysis, Family
+from surveys.definition.analyses.spec import Spec
 from tests.analytics.studies import BY_TEAM, RESPONSES, STUDY, ask
 from tests.helpers import fill
 
@@ -20,6 +21,12 @@ def test_a_finding_keeps_its_key():
         "d50bd3f20b55f1e95726c17a321b1a7f",
         "f5e11465e2f37290741181ceacc043f8",
     ]
+
+
+def test_a_planned_analysis_keeps_the_order_of_fields_that_its_registration_digests():
+    for own in ({"kind": "weights", "population": {"Web": 1}}, {"reference": WEB}):
+        item = BY_TEAM | own | {"yes": ["Pay"]}
+        assert list(Spec.from_json(item).to_json()) == list(item)
 
 
 def test_a_published_table_keeps_its_key_in_the_ledger():

@@ -82,7 +82,7 @@ class BreakdownForm(SpecForm):
 class BreakdownSpec(AnalysisSpec):
     kind, label = BREAKDOWN, "Breakdown"
     purpose = "Do some groups say yes more than others?"
-    needs, allows = ("question", "by"), ("yes", "reference")
+    needs, allows = ("question", "by"), ("reference", "yes")
     most_by, by_group = 2, True
     form = BreakdownForm
 

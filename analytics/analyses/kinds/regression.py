@@ -125,7 +125,7 @@ class RegressionSpec(AnalysisSpec):
 
     kind, label = "regression", "Regression"
     purpose = "What goes with an answer, other things being equal?"
-    needs, allows = ("question", "by"), ("yes", "reference")
+    needs, allows = ("question", "by"), ("reference", "yes")
     api_fields: ClassVar = {
         "numeric": BoundedListField(
             child=make_name_field(),

@@ -72,7 +72,9 @@ class Spec:
         return spec
 
     def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind} | {name: value for name, value in asdict(self).items() if value}
+        """Write the fields in the kind's own order, on which a registration's digest depends."""
+        values, names = asdict(self), (*self.needs, *self.allows, *self.api_fields)
+        return {"kind": self.kind} | {name: values[name] for name in names if values[name]}
 
     def _check_lists(self) -> None:
         keys = [*self.by, *self.questions]
