@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -48,7 +48,7 @@ def request_analysis(survey: Survey, user: User, item: Mapping[str, Any]) -> Ana
     """Store an analysis for a worker, unless the same one is stored or was planned."""
     with change_survey(survey):
         check_final(survey)
-        spec = read_spec(resolve_spec(survey, item).to_json())
+        spec = cast(AnalysisSpec, resolve_spec(survey, item))
         questions = survey.get_questions()
         analysis = _prepare(survey, user, spec, planned=False)
         stored = list_analyses(survey)
@@ -79,7 +79,7 @@ def start_planned_analyses(survey: Survey) -> None:
 
 
 def prepare_planned(survey: Survey, spec: Spec, hypothesis: str) -> Analysis:
-    analysis = _prepare(survey, survey.owner, read_spec(spec.to_json()), planned=True)
+    analysis = _prepare(survey, survey.owner, cast(AnalysisSpec, spec), planned=True)
     analysis.hypothesis = hypothesis
     return analysis
 

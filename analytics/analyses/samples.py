@@ -1,7 +1,6 @@
 """Reads an outcome as the samples that the statistics take: counts of yeses, or a list's rows.
 
-This is the only place where an analysis tells the two apart. It loads SciPy, so a kind imports it
-inside `compute`.
+This module loads SciPy, so a kind imports it inside `compute`.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""From a file to its analysis. Each part uses every row that has the values it needs."""
+"""Analyses a file of answers. Each part uses every row that has the values it needs."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -7,14 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.data_files.cells import (
-    LIKELY_CODE,
-    MISSING,
-    NO,
-    YES,
-    Cells,
-    fold,
-)
+from analytics.data_files.cells import LIKELY_CODE, MISSING, NO, YES, Cells, fold
 from analytics.data_files.numbers import read_number
 from surveys.common.quoting import quote, quote_all
 from surveys.common.spreadsheets.errors import TableError
@@ -74,7 +67,7 @@ def _choose_yes(cells: Cells, values: dict[str, str], yes: Sequence[str]) -> fro
 
 
 def _could_mean_no(value: str, yes: frozenset[str]) -> bool:
-    """Judge the one other value. Beside 1 for yes, 2 can mean no, but -99 or text cannot."""
+    """Say whether a column's other value can mean no. Beside 1, a 2 can, but not -99 or text."""
     if value in YES - {"1"} or LIKELY_CODE.fullmatch(value):
         return False
     return read_number(value) is not None or any(read_number(text) is None for text in yes)

@@ -56,7 +56,7 @@ class Cells:
         return list(dict.fromkeys(self.texts.tolist()))
 
     def list_values(self, noun: str = "") -> list[str]:
-        """List the texts that are not missing. If a `noun` says what is needed, refuse none."""
+        """List the texts that are not missing. Given a `noun` for them, refuse an empty column."""
         values = [text for text in self.list_texts() if text.lower() not in MISSING]
         if noun and not values:
             raise TableError(f"Column {quote(self.name)} holds no {noun}: every cell is missing.")

@@ -9,13 +9,7 @@ from itertools import pairwise, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.data_files.cells import (
-    MISSING,
-    Cells,
-    fold,
-    read_probability,
-    trim_zeros,
-)
+from analytics.data_files.cells import MISSING, Cells, fold, read_probability, trim_zeros
 from analytics.data_files.numbers import read_number, read_numbers
 from surveys.common.quoting import quote
 from surveys.common.spreadsheets.errors import TableError

@@ -8,14 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.data_files.cells import (
-    LIKELY_CODE,
-    NO,
-    YES,
-    Cells,
-    fold,
-    trim_zeros,
-)
+from analytics.data_files.cells import LIKELY_CODE, NO, YES, Cells, fold, trim_zeros
 from analytics.data_files.numbers import read_number, read_numbers
 from surveys.common.quoting import quote, quote_all
 from surveys.common.spreadsheets.errors import TableError

@@ -75,7 +75,7 @@ def read_model(
 
 
 def _read_outcome(cells: Cells, yes: Sequence[str]) -> AnswerColumn:
-    """Use `yes` only for a column that is no plain yes/no. It may be meant for the answers."""
+    """Read the outcome as a plain yes/no if it is one, since `yes` may be for the answers."""
     try:
         return read_answers(cells)
     except TableError:

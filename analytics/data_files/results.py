@@ -20,7 +20,7 @@ from surveys.definition.mechanisms import Mechanism
 
 @dataclass(frozen=True)
 class ColumnAnalysis:
-    """With `choices`, there is a `share` only if some of them were named as meaning yes."""
+    """What was found in one column. Its `choices` give a `share` only if some count as yes."""
 
     key: str
     share: Share | None

@@ -1,10 +1,7 @@
 """Figures as words, for people who know no statistics."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-
-from analytics.stats.messages import WARNINGS
-from surveys.common.lists import join_words
 
 
 def format_percent(share: float, decimals: int = 1) -> str:
@@ -52,38 +49,6 @@ def format_number(value: float, decimals: int = 2) -> str:
 
 def format_p_value(p_value: float) -> str:
     return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
-def state_breakdown(
-    overall: bool, clear_pairs: Sequence[tuple[str, str]], share: str = "true share"
-) -> str:
-    """One group can stand out although the test across all groups, which is blunter, misses it."""
-    if overall or not clear_pairs:
-        return state_evidence(overall, f"the {share} differs between the groups")
-    (group, reference), *others = clear_pairs
-    more = f", and in {len(others)} more pair{'s' if others[1:] else ''}" if others else ""
-    return state_evidence(True, f"the {share} differs between {group} and {reference}{more}")
-
-
-def state_regression(
-    linked: Sequence[str], covariates: Sequence[str], answer: str = "the true answer"
-) -> str:
-    """`linked` and `covariates` hold the covariates' names, already quoted for the sentence."""
-    several = len(covariates) > 1
-    subject = join_words(linked) or ("any of these" if several else covariates[0])
-    claim = f"{answer} goes with {subject}{', allowing for the others' if several else ''}"
-    return state_evidence(bool(linked), claim)
-
-
-def group_warnings(
-    codes: Iterable[str], parts: Iterable[tuple[str, Iterable[str]]]
-) -> list[tuple[str, list[str]]]:
-    """List each warning's text once, with the names of the groups, terms or pairs concerned."""
-    about: dict[str, list[str]] = {code: [] for code in codes}
-    for name, own in parts:
-        for code in own:
-            about.setdefault(code, []).append(name)
-    return [(WARNINGS[code], names) for code, names in about.items()]
 
 
 def state_evidence(found: bool, claim: str) -> str:

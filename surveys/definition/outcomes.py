@@ -25,7 +25,7 @@ class Outcome:
     yes: tuple[str, ...] = ()
 
     @classmethod
-    def choose(cls, question: Question, yes: Sequence[str] = ()) -> "Outcome":
+    def choose(cls, question: Question, yes: Sequence[str] = (), field: str = "yes") -> "Outcome":
         """Check which answers count as yes. Without `yes`, a scale's favourable choices do."""
         key, answer_type = question.key, question.answer_type
         if not answer_type.takes_yes:
@@ -36,7 +36,7 @@ class Outcome:
         if not yes and answer_type.favourable:
             return cls(question, answer_type.favourable)
         if not yes:
-            raise ValidationError(f"Say in 'yes' which answers to {key!r} count as yes.")
+            raise ValidationError(f"Say in {field!r} which answers to {key!r} count as yes.")
         labels = answer_type.labels
         if unknown := [label for label in yes if label not in labels]:
             raise ValidationError(f"The question {key!r} has no choice {unknown[0][:40]!r}.")
@@ -68,7 +68,7 @@ class Outcome:
         return len(self.yes) > 1 and not self.question.answer_type.exclusive
 
     def read_reports(self, codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Give 1 for each yes and 0 for each no. A list has no yes, so it keeps its codes."""
+        """Code each yes as 1 and each no as 0. A list has no yes, so it keeps its codes."""
         return codes[:, 0] if self.question.is_list else self.is_yes(codes).astype(np.uint8)
 
     def is_yes(self, codes: NDArray[np.uint8]) -> NDArray[np.bool_]:

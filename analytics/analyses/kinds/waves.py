@@ -148,7 +148,7 @@ def _match_waves(
             own = Outcome.choose(question, outcome.yes)
             if wave != asking:  # The asking survey was checked when the analysis was asked for.
                 wave.policy.check_overall(own)
-            if wave.expired and not question.answer_type.exclusive and len(own.yes) > 1:
+            if wave.expired and own.combines_ticks:
                 raise ValidationError("Several ticks together need its responses, which are gone.")
         except (Refused, ValidationError) as error:
             left_out.append(f"Wave {wave.wave} cannot be compared. {error.messages[0]}")

@@ -12,7 +12,6 @@ from analytics.presentation.wording import (
     Unit,
     format_number,
     format_p_value,
-    group_warnings,
 )
 from analytics.stats.evidence import counts_as_evidence
 from analytics.stats.messages import WARNINGS, WITHOUT_COINS
@@ -196,6 +195,9 @@ def list_warnings(
     coins: bool = True,
 ) -> list[str]:
     """Word a result's own warnings, and those of its named `parts`, each warning once."""
-    reworded = {} if coins else {WARNINGS[code]: text for code, text in WITHOUT_COINS.items()}
-    warnings = [(reworded.get(text, text), names) for text, names in group_warnings(codes, parts)]
-    return [f"For {join(names)}: {text}" if names else text for text, names in warnings]
+    about: dict[str, list[str]] = {code: [] for code in codes}
+    for name, own in parts:
+        for code in own:
+            about.setdefault(code, []).append(name)
+    texts = WARNINGS if coins else WARNINGS | WITHOUT_COINS
+    return [f"For {join(names)}: {texts[c]}" if names else texts[c] for c, names in about.items()]

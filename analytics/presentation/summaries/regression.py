@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.outcome_words import OutcomeWords
 from analytics.presentation.summaries.parts import Chart, Column, Summary, SummaryTable, is_evidence
-from analytics.presentation.wording import format_number, state_regression
+from analytics.presentation.wording import format_number, state_evidence
 from analytics.stats.results import JointRegression, ListRegression, Regression, Term
 from surveys.common.lists import join_words
 
@@ -31,7 +31,11 @@ def summarize_regression(fit: Regression, words: OutcomeWords, texts: Mapping[st
         return Summary("No model could be fitted.", warnings=warnings)
     clear = [effect.name for effect in fit.effects if is_evidence(effect.test)]
     linked = [f"“{texts[name]}”" for name in clear if name not in (f"{each}^2" for each in clear)]
-    sentence = state_regression(linked, [f"“{text}”" for text in texts.values()], words.answer)
+    if len(texts) > 1:
+        subject = f"{join_words(linked) or 'any of these'}, allowing for the others"
+    else:
+        subject = f"“{next(iter(texts.values()))}”"
+    sentence = state_evidence(bool(linked), f"{words.answer} goes with {subject}")
     references = {effect.name: effect.reference for effect in fit.effects}
     details = [
         f"The model rests on {fit.n:,} answers. Each bar is the share that it expects if everyone "

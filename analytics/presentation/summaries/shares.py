@@ -17,12 +17,12 @@ from analytics.presentation.wording import (
     format_guess,
     format_p_value,
     format_percent,
-    state_breakdown,
     state_evidence,
 )
 from analytics.stats.results import (
     Breakdown,
     ChoiceShares,
+    Difference,
     ListShare,
     Share,
     SplitShare,
@@ -80,13 +80,16 @@ def summarize_breakdown(
     groups = [(group.label, group) for group in found.groups if group.n]
     bars = guesses or parts.list_bars(groups)
     by_p_value = sorted(found.differences, key=lambda difference: difference.test.p_value)
-    clear = [(each.label, each.reference) for each in by_p_value if is_evidence(each.test)]
-    sentence = f"{state_breakdown(is_evidence(found.test), clear, words.whose_share)}."
+    clear = [each for each in by_p_value if is_evidence(each.test)]
+    # One group can stand out although the test across all groups, which is blunter, misses it.
+    between = _name_pairs(clear) if clear and not is_evidence(found.test) else "the groups"
+    differs = is_evidence(found.test) or bool(clear)
+    sentence = f"{state_evidence(differs, f'the {words.whose_share} differs between {between}')}."
     details = ["That does not show them to be alike: the bars say how far apart they may be."]
     if found.test is None:
         sentence = "Fewer than two groups can be shown, so there is nothing to compare."
         details = []
-    elif is_evidence(found.test) or clear:
+    elif differs:
         details = [_state_extremes(bars, pooled=bool(guesses))]
     if words.of_list:
         details.append(lists.METHOD)
@@ -104,6 +107,12 @@ def summarize_breakdown(
         ],
         test=words.test,
     )
+
+
+def _name_pairs(differences: Sequence[Difference]) -> str:
+    first, *others = differences
+    more = f", and in {len(others)} more pair{'s' if others[1:] else ''}" if others else ""
+    return f"{first.label} and {first.reference}{more}"
 
 
 def _state_extremes(bars: Sequence[Bar], pooled: bool) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from django.core.exceptions import ValidationError
 
 from surveys.common.lists import join_words
-from surveys.definition.outcomes import Outcome, name_yes, needs_yes
+from surveys.definition.outcomes import Outcome, name_yes
 from surveys.definition.questions import BACKGROUND, DIRECT, PRIVATE, RANDOM, Question
 
 if TYPE_CHECKING:
@@ -151,9 +151,7 @@ def choose_outcome(
     questions: Sequence[Question], key: str, yes: Sequence[str], field_name: str = "yes"
 ) -> Outcome:
     (question,) = find_questions(questions, [key], PRIVATE, DIRECT)
-    if not yes and needs_yes(question):
-        raise ValidationError(f"Say in {field_name!r} which answers to {key!r} count as yes.")
-    return Outcome.choose(question, yes)
+    return Outcome.choose(question, yes, field_name)
 
 
 def find_questions(
