@@ -1,3 +1,5 @@
+"""The API's routes for asking for analyses, and for reading and deleting them."""
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -29,7 +31,7 @@ class AnalysisList(OwnerView):
         survey = self.get_survey()
         page = self.paginate_queryset(analyses.list_analyses(survey)) or []
         results = analyses.read_analyses(survey, self.user, page)
-        return self.get_paginated_response([AnalysisSerializer(item).data for item in results])
+        return self.get_paginated_response(AnalysisSerializer(results, many=True).data)
 
     @extend_schema(request=SpecSerializer, responses={202: AnalysisSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -37,8 +39,7 @@ class AnalysisList(OwnerView):
         survey, spec = self.get_survey(), self.read(SpecSerializer)
         analysis = analyses.request_analysis(survey, self.user, spec)
         (result,) = analyses.read_analyses(survey, self.user, [analysis])
-        headers = {"Location": f"{request.path}{result.id}/"}
-        return Response(AnalysisSerializer(result).data, status=202, headers=headers)
+        return self.send(result, status=202, headers={"Location": f"{request.path}{result.id}/"})
 
 
 class AnalysisDetail(OwnerView):
@@ -46,8 +47,7 @@ class AnalysisDetail(OwnerView):
 
     def get(self, request: Request, slug: str, number: int) -> Response:
         """Adjusted p-values change as further exploratory tests are run."""
-        result = analyses.read_analysis(self.get_survey(), self.user, number)
-        return Response(AnalysisSerializer(result).data)
+        return self.send(analyses.read_analysis(self.get_survey(), self.user, number))
 
     def delete(self, request: Request, slug: str, number: int) -> Response:
         """Delete an exploratory analysis. Its tests still count in the others' adjustment."""

@@ -1,3 +1,5 @@
+"""The API's routes for a holdout and its checks."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -54,7 +56,7 @@ class HoldoutView(OwnerView):
 
     def get(self, request: Request, slug: str) -> Response:
         """The budget of a final survey's holdout."""
-        return Response(HoldoutSerializer(read_holdout(self.get_survey())).data)
+        return self.send(read_holdout(self.get_survey()))
 
 
 @extend_schema(request=None)
@@ -64,7 +66,7 @@ class EndHoldout(OwnerView):
     def post(self, request: Request, slug: str) -> Response:
         """Open all the data, for good."""
         holdouts.end_holdout(survey := self.get_survey(Role.OWNER), self.user)
-        return Response(HoldoutSerializer(read_holdout(survey)).data)
+        return self.send(read_holdout(survey))
 
 
 class CheckList(OwnerView):
@@ -80,8 +82,7 @@ class CheckList(OwnerView):
         """Ask the holdout about a finding. Poll the check until `state` is not `pending`."""
         survey, finding = self.get_survey(), Finding(**self.read(FindingSerializer))
         check = holdouts.request_check(survey, self.user, finding)
-        headers = {"Location": f"{request.path}{check.pk}/"}
-        return Response(CheckSerializer(check).data, status=202, headers=headers)
+        return self.send(check, status=202, headers={"Location": f"{request.path}{check.pk}/"})
 
 
 class CheckDetail(OwnerView):
@@ -89,4 +90,4 @@ class CheckDetail(OwnerView):
 
     def get(self, request: Request, slug: str, number: int) -> Response:
         """A check's answer never changes."""
-        return Response(CheckSerializer(holdouts.get_check(self.get_survey(), number)).data)
+        return self.send(holdouts.get_check(self.get_survey(), number))

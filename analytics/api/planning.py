@@ -1,7 +1,7 @@
 """What an owner needs before a survey opens: the planner, the checklist and the methods sheet."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpResponse
@@ -95,10 +95,10 @@ class PlannerView(OwnerView):
     @extend_schema(parameters=[AssumptionsSerializer])
     def get(self, request: Request) -> Response:
         """The margin, size and power to expect from each design, method and direct question."""
-        given = dict(self.read(AssumptionsSerializer))
+        given = self.read(AssumptionsSerializer)
         chances = {name: given.pop(name, usual) for name, usual in USUAL_CHANCES.items()}
         designs = forecast_designs(assumptions := Assumptions(**given))
-        return Response(asdict(Forecasts(designs, forecast_methods(assumptions, chances))))
+        return self.send(Forecasts(designs, forecast_methods(assumptions, chances)))
 
 
 class ChecklistView(OwnerView):
@@ -106,7 +106,7 @@ class ChecklistView(OwnerView):
 
     def get(self, request: Request, slug: str) -> Response:
         """What to know before opening, with any warnings."""
-        return Response(asdict(Checklist(make_checklist(self.get_survey()))))
+        return self.send(Checklist(make_checklist(self.get_survey())))
 
 
 class MethodsView(FileView):

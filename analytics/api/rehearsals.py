@@ -1,13 +1,12 @@
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+"""The API's routes for rehearsing a survey with simulated people."""
+
+from dataclasses import dataclass
 
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.api.planning import FractionField
 from analytics.models import JobState, Rehearsal
@@ -22,24 +21,11 @@ from analytics.rehearsals.scenario import DEFAULT_SHARE, MAX_RESPONSES, Scenario
 from analytics.results.groups import GroupResults
 from analytics.results.overall import QuestionResult
 from analytics.results.scores import ScoreResult
-from surveys.api.base import OwnerView
-from surveys.common.serializers import StrictSerializer
+from surveys.api.base import OwnerView, make_serializer
+from surveys.common.serializers import BoundedDictField, StrictSerializer
 from surveys.definition.mechanisms.plain import MAX_GROUPS
 from surveys.definition.questions import MAX_BACKGROUND
 from surveys.models import Survey
-
-
-class BoundedDictField(serializers.DictField):
-    """DRF checks every item of a dictionary, however many there are."""
-
-    def __init__(self, most: int, **options: Any) -> None:
-        super().__init__(**options)
-        self.most = most
-
-    def run_child_validation(self, data: Mapping[str, Any]) -> Any:
-        if len(data) > self.most:
-            raise serializers.ValidationError(f"Ensure this has no more than {self.most} entries.")
-        return super().run_child_validation(data)
 
 
 class ScenarioSerializer(StrictSerializer):
@@ -82,31 +68,27 @@ class RehearsalResult:
     result: SimulatedResults | None
 
 
-class RehearsalSerializer(DataclassSerializer[RehearsalResult]):
-    state = serializers.ChoiceField(JobState.values)
-
-    class Meta:
-        dataclass = RehearsalResult
+RehearsalSerializer = make_serializer(
+    RehearsalResult, state=serializers.ChoiceField(JobState.values)
+)
 
 
-def _describe(survey: Survey, rehearsal: Rehearsal | None) -> dict[str, Any]:
+def _describe(survey: Survey, rehearsal: Rehearsal | None) -> RehearsalResult:
     if rehearsal is None:
         raise Http404("This survey has no such rehearsal.")
     result = None
     if stored := rehearsal.result:
-        overall, scores, groups = read_simulated_results(rehearsal)
-        result = {name: stored[name] for name in ("verdict", "outlook", "remedies")}
-        result |= {"questions": [asdict(each) for each in overall], "groups": asdict(groups)}
-        result["scores"] = [asdict(each) for each in scores]
-    return {
-        "id": rehearsal.pk,
-        "simulated": True,
-        "current": is_current(rehearsal, survey),
+        advice = stored["verdict"], stored["outlook"], stored["remedies"]
+        result = SimulatedResults(*advice, *read_simulated_results(rehearsal))
+    return RehearsalResult(
+        id=rehearsal.pk,
+        simulated=True,
+        current=is_current(rehearsal, survey),
         **rehearsal.scenario,
-        "state": rehearsal.state,
-        "error": rehearsal.error,
-        "result": result,
-    }
+        state=rehearsal.state,
+        error=rehearsal.error,
+        result=result,
+    )
 
 
 class RehearsalView(OwnerView):
@@ -116,7 +98,7 @@ class RehearsalView(OwnerView):
     def get(self, request: Request, slug: str) -> Response:
         """The rehearsal that was last asked for."""
         survey = self.get_survey()
-        return Response(_describe(survey, list_rehearsals(survey).first()))
+        return self.send(_describe(survey, list_rehearsals(survey).first()))
 
     @extend_schema(
         request=ScenarioSerializer, responses={200: RehearsalSerializer, 202: RehearsalSerializer}
@@ -127,7 +109,7 @@ class RehearsalView(OwnerView):
         rehearsal = request_rehearsal(survey, Scenario(**self.read(ScenarioSerializer)))
         status = 202 if rehearsal.state == JobState.PENDING else 200
         headers = {"Location": f"{request.path}{rehearsal.pk}/"}
-        return Response(_describe(survey, rehearsal), status=status, headers=headers)
+        return self.send(_describe(survey, rehearsal), status=status, headers=headers)
 
 
 class RehearsalDetail(OwnerView):
@@ -136,4 +118,4 @@ class RehearsalDetail(OwnerView):
     def get(self, request: Request, slug: str, number: int) -> Response:
         """A survey keeps its last five."""
         survey = self.get_survey()
-        return Response(_describe(survey, list_rehearsals(survey).filter(pk=number).first()))
+        return self.send(_describe(survey, list_rehearsals(survey).filter(pk=number).first()))

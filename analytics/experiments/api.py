@@ -1,6 +1,5 @@
 """Plan, make, read, change and end experiments. An arm's own routes open and close them."""
 
-from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -147,7 +146,7 @@ class ExperimentPlannerView(OwnerView):
         forecast = forecast_experiment(
             [USUAL_DESIGNS[name] for name in given.pop("design")], given.pop("share"), **given
         )
-        return Response(asdict(forecast))
+        return self.send(forecast)
 
 
 class ExperimentResultsView(ExperimentView):
@@ -155,4 +154,4 @@ class ExperimentResultsView(ExperimentView):
 
     def get(self, request: Request, slug: str) -> Response:
         """Each shared question's share in each arm, and the differences."""
-        return Response(asdict(await_comparison(self.get_experiment())))
+        return self.send(await_comparison(self.get_experiment()))

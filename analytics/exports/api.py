@@ -5,22 +5,19 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from analytics.exports.files import EXPORTS, Export
 from analytics.exports.rows import RowsHeading
-from surveys.api.base import FileView
+from surveys.api.base import FileView, make_serializer
 from surveys.common.downloads import MEDIA_TYPES
 
-
-class RowsSerializer(DataclassSerializer[RowsHeading]):
-    rows = serializers.ListField(
+RowsSerializer = make_serializer(
+    RowsHeading,
+    rows=serializers.ListField(
         child=serializers.DictField(),
         help_text="From each column's name to a whole number, a choice's label or null.",
-    )
-
-    class Meta:
-        dataclass = RowsHeading
+    ),
+)
 
 
 def _make_view(export: Export) -> type[FileView]:

@@ -7,7 +7,6 @@ from rest_framework.response import Response
 
 from analytics.retention.periods import shorten_retention
 from surveys.api.surveys import SurveyView
-from surveys.authoring.schema import SurveySerializer
 from surveys.common.serializers import StrictSerializer
 from surveys.models import Role
 from surveys.models.survey import LONGEST_RETENTION_DAYS
@@ -29,4 +28,4 @@ class ShortenRetention(SurveyView):
         """Set or shorten `retention_days` after opening, even once closed. It cannot be undone."""
         survey, fields = self.get_survey(Role.OWNER), self.read(RetentionSerializer)
         shorten_retention(survey, self.user, fields["days"], fields["confirm"])
-        return Response(SurveySerializer(survey).data)
+        return self.send(survey)

@@ -1,6 +1,5 @@
 """The API's routes for accounts, teams, transfers and the audit trail."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -74,6 +73,8 @@ class AccountView(OwnerView):
 
 
 class ColleagueList(AccountView):
+    serializer_class = LoginSerializer
+
     @extend_schema(responses=ColleagueSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Everyone with whom a survey can be shared. Administrators see the deactivated too."""
@@ -86,27 +87,31 @@ class ColleagueList(AccountView):
     def post(self, request: Request) -> Response:
         """Add a colleague. This reply is the only copy of their password."""
         login = colleagues.add_colleague(self.user, **self.read_confirmed(NewColleagueSerializer))
-        return Response(asdict(login), status=201, headers=_NO_STORE)
+        return self.send(login, status=201, headers=_NO_STORE)
 
 
 class ColleagueDetail(AccountView):
-    @extend_schema(request=ColleagueChangeSerializer, responses=ColleagueSerializer)
+    serializer_class = ColleagueSerializer
+
+    @extend_schema(request=ColleagueChangeSerializer)
     def patch(self, request: Request, username: str) -> Response:
         """Change whether a colleague can log in or manage accounts, or revoke their tokens."""
         colleague = colleagues.get_colleague(self.user, username)
         changes = self.read_confirmed(ColleagueChangeSerializer)
         colleagues.change_colleague(self.user, colleague, **changes)
-        return Response(ColleagueSerializer(colleague).data)
+        return self.send(colleague)
 
 
 class PasswordReset(AccountView):
-    @extend_schema(request=PasswordResetSerializer, responses=LoginSerializer)
+    serializer_class = LoginSerializer
+
+    @extend_schema(request=PasswordResetSerializer)
     def post(self, request: Request, username: str) -> Response:
         """Give a colleague a new password. Their sessions, API tokens and any lockout end."""
         colleague = colleagues.get_colleague(self.user, username)
         options = self.read_confirmed(PasswordResetSerializer)
         login = colleagues.reset_password(self.user, colleague, **options)
-        return Response(asdict(login), headers=_NO_STORE)
+        return self.send(login, headers=_NO_STORE)
 
 
 class HandOverSerializer(StrictSerializer):
@@ -140,12 +145,14 @@ class TeamNoticeSerializer(serializers.ModelSerializer[TeamNotice]):
 
 
 class HandOverSurvey(OwnerView):
-    @extend_schema(request=HandOverSerializer, responses=HandedOverSerializer)
+    serializer_class = HandedOverSerializer
+
+    @extend_schema(request=HandOverSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Give the survey to a colleague, with its other waves and arms."""
         survey = self.get_survey(Role.OWNER)
         moved = ownership.transfer_survey(survey, self.user, **self.read(HandOverSerializer))
-        return Response({"owner": survey.owner.username, "surveys": [s.slug for s in moved]})
+        return self.send({"owner": survey.owner.username, "surveys": [s.slug for s in moved]})
 
 
 class AllSurveysList(OwnerView):
@@ -156,16 +163,19 @@ class AllSurveysList(OwnerView):
         """For administrators: every survey, newest first, with no questions or answers."""
         surveys = ownership.list_all_surveys(self.user, **self.read(SurveyFilterSerializer))
         page = self.paginate_queryset(surveys) or []
-        return self.get_paginated_response([asdict(ownership.outline_survey(s)) for s in page])
+        outlines = SurveyOutlineSerializer(map(ownership.outline_survey, page), many=True)
+        return self.get_paginated_response(outlines.data)
 
 
 class TransferAnySurvey(AccountView):
-    @extend_schema(request=TransferSerializer, responses=SurveyOutlineSerializer)
+    serializer_class = SurveyOutlineSerializer
+
+    @extend_schema(request=TransferSerializer)
     def post(self, request: Request, number: int) -> Response:
         """Give a survey to someone else, with its other waves and arms. Its team is told."""
         survey = ownership.get_any_survey(self.user, number)
         ownership.transfer_survey(survey, self.user, **self.read_confirmed(TransferSerializer))
-        return Response(asdict(ownership.outline_survey(survey)))
+        return self.send(ownership.outline_survey(survey))
 
 
 class DeleteAnySurvey(AccountView):
@@ -207,12 +217,13 @@ class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
 
 
 class TeamView(OwnerView):
+    serializer_class = TeammateSerializer
     pagination_class = None
 
     @extend_schema(responses=TeammateSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The owner, then everyone with whom the survey is shared."""
-        return Response([asdict(teammate) for teammate in list_team(self.get_survey())])
+        return self.send(list_team(self.get_survey()))
 
 
 class TeammateView(OwnerView):
@@ -223,7 +234,7 @@ class TeammateView(OwnerView):
         """Share the survey with a colleague, or change their role."""
         survey, role = self.get_survey(Role.OWNER), self.read(ShareSerializer)["role"]
         share_survey(survey, self.user, username, role)
-        return Response(asdict(Teammate(username, role)))
+        return self.send(Teammate(username, role))
 
     def delete(self, request: Request, slug: str, username: str) -> Response:
         """Stop sharing the survey with a colleague. Other waves keep their own teams."""

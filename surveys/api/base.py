@@ -1,5 +1,7 @@
 """What all API routes share: their base views, one form for errors, and the OpenAPI schema."""
 
+from copy import deepcopy
+from dataclasses import asdict
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -24,12 +26,22 @@ from surveys.errors import Refused, error_response
 from surveys.models import Role, Survey
 
 
-def make_serializer(shape: type) -> type[DataclassSerializer[Any]]:
-    """Describe a dataclass to the OpenAPI schema, under the dataclass's own name."""
+def make_serializer(shape: type, name: str | None = None, **fields: Any) -> type[Serializer[Any]]:
+    """Make a serializer that writes a dataclass as it is, far faster than DRF's fields would.
+
+    The OpenAPI schema describes the dataclass under its own name or `name`, with any `fields` in
+    place of those that its annotations give.
+    """
 
     class Described(DataclassSerializer[Any]):
         class Meta:
-            dataclass = shape
+            dataclass, ref_name = shape, name
+
+        def get_fields(self) -> dict[str, Any]:
+            return super().get_fields() | deepcopy(fields)
+
+        def to_representation(self, instance: Any) -> dict[str, Any]:
+            return asdict(instance)
 
     return Described
 
@@ -59,8 +71,9 @@ class OwnerView(GenericAPIView[Any]):
         return dict(fields.validated_data)
 
     def send(self, instance: object, **options: Any) -> Response:
-        """Reply with the instance, as the view's `serializer_class` writes it."""
-        return Response(self.get_serializer(instance).data, **options)
+        """Reply with one object or a list of them, as the view's `serializer_class` writes it."""
+        written = self.get_serializer(instance, many=isinstance(instance, list))
+        return Response(written.data, **options)
 
     def send_page(self, rows: QuerySet[Any], serializer: type[Serializer[Any]]) -> Response:
         page = self.paginate_queryset(rows)

@@ -1,6 +1,6 @@
 """Invitations, rosters and mail."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
@@ -32,9 +32,6 @@ class InvitationTotals:
 
 
 InvitationTotalsSerializer = make_serializer(InvitationTotals)
-RosterReadingSerializer = make_serializer(RosterReading)
-FailureSerializer = make_serializer(mailings.Failure)
-WaitingMailSerializer = make_serializer(mailings.WaitingMail)
 
 
 class InvitationSerializer(serializers.Serializer[Any]):
@@ -63,23 +60,21 @@ class AddressedLetterSerializer(LetterSerializer):
     addresses = BoundedListField(child=serializers.CharField(), max_length=MAX_INVITATIONS)
 
 
-def _report(survey: Survey, status: int = 200) -> Response:
-    totals = InvitationTotals(
-        survey.invited,
-        count_received(survey),
-        settings.MAIL_ENABLED,
-        mailings.list_progress(survey),
-    )
-    return Response(asdict(totals), status=status)
-
-
-class InvitationsView(OwnerView):
+class TotalsView(OwnerView):
     serializer_class = InvitationTotalsSerializer
+
+    def send_totals(self, survey: Survey, status: int = 200) -> Response:
+        received, progress = count_received(survey), mailings.list_progress(survey)
+        totals = InvitationTotals(survey.invited, received, settings.MAIL_ENABLED, progress)
+        return self.send(totals, status=status)
+
+
+class InvitationsView(TotalsView):
     pagination_class = None
 
     def get(self, request: Request, slug: str) -> Response:
         """Totals, and the progress of mail. Nothing tells who has answered."""
-        return _report(self.get_survey())
+        return self.send_totals(self.get_survey())
 
     @extend_schema(
         request=BatchSerializer,
@@ -101,57 +96,58 @@ class InvitationsView(OwnerView):
 
 
 class RosterView(OwnerView):
+    serializer_class = make_serializer(RosterReading)
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=RosterSerializer, responses=RosterReadingSerializer)
+    @extend_schema(request=RosterSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Read a file's addresses and list the rows left out. Saves and sends nothing."""
         survey, fields = self.get_survey(), self.read(RosterSerializer)
         source = read_addresses(file=fields["file"])
-        return Response(asdict(read_roster(survey, source, fields.get("column", ""))))
+        return self.send(read_roster(survey, source, fields.get("column", "")))
 
 
-class MailView(OwnerView):
+class MailView(TotalsView):
     @extend_schema(request=AddressedLetterSerializer, responses={202: InvitationTotalsSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Mail each address its invitation. A malformed or repeated one refuses them all."""
         survey, fields = self.get_survey(), self.read(AddressedLetterSerializer)
         mailings.mail_invitations(survey, self.user, fields.pop("addresses"), Letter(**fields))
-        return _report(survey, 202)
+        return self.send_totals(survey, 202)
 
 
-class ReminderView(OwnerView):
+class ReminderView(TotalsView):
     @extend_schema(request=LetterSerializer, responses={202: InvitationTotalsSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Mail everyone their link again, whether or not they have answered."""
         survey = self.get_survey()
         mailings.mail_reminder(survey, self.user, Letter(**self.read(LetterSerializer)))
-        return _report(survey, 202)
+        return self.send_totals(survey, 202)
 
 
 class FailuresView(OwnerView):
+    serializer_class = make_serializer(mailings.Failure)
     pagination_class = None
 
-    @extend_schema(responses=FailureSerializer(many=True))
+    @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The addresses whose latest mail could not be sent."""
-        failures = mailings.list_failures(self.get_survey(Role.EDITOR))
-        return Response([asdict(failure) for failure in failures])
+        return self.send(mailings.list_failures(self.get_survey(Role.EDITOR)))
 
 
 class WaitingView(OwnerView):
+    serializer_class = make_serializer(mailings.WaitingMail)
     pagination_class = None
 
-    @extend_schema(responses=WaitingMailSerializer(many=True))
+    @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The addresses that wait for a mail, with the server's last reply if they were tried."""
-        waiting = mailings.list_waiting(self.get_survey(Role.EDITOR))
-        return Response([vars(mail) for mail in waiting])
+        return self.send(mailings.list_waiting(self.get_survey(Role.EDITOR)))
 
 
-class RetryView(OwnerView):
+class RetryView(TotalsView):
     @extend_schema(request=None, responses={202: InvitationTotalsSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Try the failed addresses again."""
         mailings.retry_failures(survey := self.get_survey(), self.user)
-        return _report(survey, 202)
+        return self.send_totals(survey, 202)

@@ -1,7 +1,5 @@
 """Paper forms, and importing the responses that come back from the field."""
 
-from dataclasses import asdict
-
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -22,17 +20,15 @@ class ResponseFileSerializer(StrictSerializer):
     preview = serializers.BooleanField(default=False, help_text="Only check the file.")
 
 
-ImportReportSerializer = make_serializer(ImportReport)
-
-
 class ResponsesView(OwnerView):
+    serializer_class = make_serializer(ImportReport)
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=ResponseFileSerializer, responses=ImportReportSerializer)
+    @extend_schema(request=ResponseFileSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Import responses that were randomized on paper or on a device: all of them, or none."""
         survey, fields = self.get_survey(), self.read(ResponseFileSerializer)
-        return Response(asdict(import_responses(survey, self.user, **fields)))
+        return self.send(import_responses(survey, self.user, **fields))
 
 
 class BlankSheetView(FileView):

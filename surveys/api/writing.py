@@ -26,14 +26,14 @@ from surveys.common.downloads import send_file
 from surveys.common.languages import MAX_TAG
 from surveys.common.links import draw_qr_code
 from surveys.common.lists import join_words
-from surveys.common.serializers import StrictSerializer
+from surveys.common.serializers import BoundedDictField, StrictSerializer
 from surveys.models import Role, Survey
 from surveys.models.survey import MAX_MIN_GROUP
 
 MAX_ENTRIES = 1000
 
 
-class ObjectField(serializers.DictField):
+class ObjectField(BoundedDictField):
     """Beside a file, an object comes as a string of JSON, which DRF would take for an empty one."""
 
     def get_value(self, dictionary: Any) -> Any:
@@ -44,9 +44,7 @@ class ObjectField(serializers.DictField):
             given = json.loads(data) if isinstance(data, str) else data
         except (ValueError, RecursionError):
             raise serializers.ValidationError("Give a JSON object.") from None
-        if isinstance(given, dict) and len(given) > MAX_ENTRIES:
-            raise serializers.ValidationError(f"Give at most {MAX_ENTRIES:,} entries.")
-        return dict(super().to_internal_value(given))
+        return super().to_internal_value(given)
 
 
 class ImportSerializer(StrictSerializer):
@@ -56,16 +54,19 @@ class ImportSerializer(StrictSerializer):
     title = serializers.CharField(default="", help_text="For a new survey.")
     preview = serializers.BooleanField(default=False, help_text="Only show what was read.")
     kinds = ObjectField(
+        MAX_ENTRIES,
         child=serializers.ChoiceField(FORM_KINDS),
         required=False,
         help_text="For an XLSForm: from keys to kinds, with `*` for the rest.",
     )
     ranges = ObjectField(
+        MAX_ENTRIES,
         child=RangeSerializer(),
         required=False,
         help_text="For an XLSForm: from an integer's key to its `min` and `max`.",
     )
     languages = ObjectField(
+        MAX_ENTRIES,
         child=serializers.CharField(max_length=MAX_TAG),
         required=False,
         help_text="For an XLSForm: from its names for languages, or `default`, to their tags.",

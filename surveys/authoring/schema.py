@@ -8,7 +8,7 @@ from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from surveys.common.serializers import BoundedListField, StrictSerializer
+from surveys.common.serializers import BoundedDictField, BoundedListField, StrictSerializer
 from surveys.definition import questions
 from surveys.definition.analyses.schema import PlannedSerializer
 from surveys.definition.analyses.spec import MAX_PLANNED
@@ -116,16 +116,14 @@ class AnswersField(BoundedListField):
         return data
 
 
-class ConditionField(serializers.DictField):
+class ConditionField(BoundedDictField):
     child = AnswersField(
         child=serializers.CharField(max_length=MAX_CHOICE_TEXT),
         max_length=WholeNumber.most_values + 1,
     )
 
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and len(data) > MAX_QUESTIONS:
-            raise serializers.ValidationError(f"Name at most {MAX_QUESTIONS} questions.")
-        return super().to_internal_value(data)
+    def __init__(self, help_text: str = "") -> None:
+        super().__init__(MAX_QUESTIONS, required=False, help_text=help_text)
 
 
 class OffsetDateTimeField(serializers.DateTimeField):
@@ -198,10 +196,8 @@ class QuestionSerializer(StrictSerializer):
         required=False,
         help_text="How likely each choice of a random question is. By default all are alike.",
     )
-    show_if = ConditionField(required=False, help_text="The earlier answers that show it.")
-    section_if = ConditionField(
-        required=False, help_text="The earlier answers that show the section that it starts."
-    )
+    show_if = ConditionField("The earlier answers that show it.")
+    section_if = ConditionField("The earlier answers that show the section that it starts.")
     pictures = BoundedListField(child=PictureSerializer(), max_length=MAX_PICTURES, required=False)
 
 

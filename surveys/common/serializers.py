@@ -9,10 +9,10 @@ from rest_framework import serializers
 MAX_FAULTS = 100
 
 
+# A docstring on this class would become the OpenAPI description of all that extend it.
 class StrictSerializer(serializers.Serializer[Any]):
-    """Refuse unknown fields, so that a misspelt `min_group` does not pass as the default."""
-
     def to_internal_value(self, data: Any) -> Any:
+        """Refuse unknown fields, so that a misspelt `min_group` does not pass as the default."""
         if isinstance(data, dict) and (unknown := sorted(data.keys() - self.fields.keys())):
             names = [ascii(name[:40])[1:-1] for name in unknown[:10]]
             raise serializers.ValidationError({name: ["Unknown field."] for name in names})
@@ -40,6 +40,19 @@ class BoundedListField(serializers.ListField):
         if faults:
             raise serializers.ValidationError(faults)
         return items
+
+
+class BoundedDictField(serializers.DictField):
+    """A dictionary of at most `most` entries. DRF would check them all, however many there are."""
+
+    def __init__(self, most: int, **options: Any) -> None:
+        super().__init__(**options)
+        self.most = most
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, dict) and len(data) > self.most:
+            raise serializers.ValidationError(f"Give at most {self.most:,} entries.")
+        return dict(super().to_internal_value(data))
 
 
 def list_faults(faults: object) -> list[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """What is left to translate, and the translator's spreadsheet."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpResponse
@@ -46,20 +45,23 @@ class TranslationSheetSerializer(StrictSerializer):
 
 
 class LanguagesView(OwnerView):
-    @extend_schema(operation_id="surveys_languages_list", responses=LanguagesSerializer)
+    serializer_class = LanguagesSerializer
+
+    @extend_schema(operation_id="surveys_languages_list")
     def get(self, request: Request, slug: str) -> Response:
         """The survey's languages, its own first, with what is untranslated or outdated."""
-        return Response(LanguagesSerializer({"languages": list_progress(self.get_survey())}).data)
+        return self.send({"languages": list_progress(self.get_survey())})
 
 
 class TranslationUploadView(OwnerView):
+    serializer_class = make_serializer(SavedTranslation)
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=TranslationSheetSerializer, responses=make_serializer(SavedTranslation))
+    @extend_schema(request=TranslationSheetSerializer)
     def post(self, request: Request, slug: str, tag: str) -> Response:
         """Save a translator's sheet: all of its rows or none. An empty cell changes nothing."""
         survey, file = self.get_survey(), self.read(TranslationSheetSerializer)["file"]
-        return Response(asdict(upload_sheet(survey, self.user, clean_tag(tag), file)))
+        return self.send(upload_sheet(survey, self.user, clean_tag(tag), file))
 
 
 class TranslationSheetView(FileView):

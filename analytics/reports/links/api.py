@@ -42,8 +42,7 @@ class ReportLinkList(OwnerView):
     @extend_schema(responses=ReportLinkSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """For the survey's owner: the links that work, oldest first."""
-        page = self.paginate_queryset(list_links(self.get_survey(Role.OWNER)))
-        return self.get_paginated_response(ReportLinkSerializer(page, many=True).data)
+        return self.send_page(list_links(self.get_survey(Role.OWNER)), ReportLinkSerializer)
 
     @extend_schema(
         request=LinkTargetSerializer,
@@ -53,7 +52,7 @@ class ReportLinkList(OwnerView):
         """Make a link to the internal report, or to one group's page. 200 means that it had one."""
         survey = self.get_survey(Role.OWNER)
         [(link, new)] = make_links(survey, self.user, [Target(**self.read(LinkTargetSerializer))])
-        return Response(ReportLinkSerializer(link).data, status=201 if new else 200)
+        return self.send(link, status=201 if new else 200)
 
 
 class ReportLinkDetail(OwnerView):

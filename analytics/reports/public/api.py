@@ -54,7 +54,7 @@ class PublicationView(OwnerView):
 
     def get(self, request: Request, slug: str) -> Response:
         """The report's links, which are null unless it is public, and the survey's ledger."""
-        return Response(PublicationSerializer(publishing.read_publication(self.get_survey())).data)
+        return self.send(publishing.read_publication(self.get_survey()))
 
     @extend_schema(
         request=PublishSerializer,
@@ -67,8 +67,7 @@ class PublicationView(OwnerView):
         specs = tables and [TableSpec.from_json(table, questions) for table in tables]
         new = publishing.publish_report(survey, self.user, specs, asked["epsilon"])
         publishing.wait_for_noise(survey)
-        status = publishing.read_publication(survey)
-        return Response(PublicationSerializer(status).data, status=201 if new else 200)
+        return self.send(publishing.read_publication(survey), status=201 if new else 200)
 
     def delete(self, request: Request, slug: str) -> Response:
         """Withdraw the report. Its link never works again, and the ledger stays as it is."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from surveys.common.serializers import BoundedListField, StrictSerializer
+from surveys.common.serializers import BoundedDictField, BoundedListField, StrictSerializer
 from surveys.definition.analyses.spec import KINDS, MAX_HYPOTHESIS
 from surveys.definition.mechanisms.plain import MAX_GROUPS
 from surveys.definition.questions import (
@@ -26,15 +26,15 @@ def make_yes_field(**options: Any) -> BoundedListField:
     return BoundedListField(child=make_name_field(), max_length=MAX_NUMBERS, **options)
 
 
-class NamedValuesField(serializers.DictField):
-    """DRF checks a dictionary's values, but neither its keys nor its size."""
+class NamedValuesField(BoundedDictField):
+    """A dictionary by questions' keys or by choices. DRF would not check those names."""
 
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
-        if isinstance(data, dict) and len(data) > MAX_GROUPS:
-            raise serializers.ValidationError(f"Give at most {MAX_GROUPS} entries.")
-        if isinstance(data, dict):
-            data = {make_name_field().run_validation(name): value for name, value in data.items()}
-        return dict(super().to_internal_value(data))
+    def __init__(self, **options: Any) -> None:
+        super().__init__(MAX_GROUPS, **options)
+
+    def run_child_validation(self, data: Any) -> Any:
+        named = {make_name_field().run_validation(name): value for name, value in data.items()}
+        return super().run_child_validation(named)
 
 
 class KindField(serializers.ChoiceField):

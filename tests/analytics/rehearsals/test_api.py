@@ -75,7 +75,7 @@ def test_a_rehearsal_touches_no_ballot_box_and_keeps_five(api, survey):
         ({"groups": TEAMS}, "add up to 175, too few people to give 300 responses"),
         ({"groups": {"team": {"Web": 200}}}, "A choice without one counts as nobody"),
         ({"groups": {"team": [112, 60, 9]}}, "Expected a dictionary"),
-        ({"groups": {"team": dict.fromkeys(map(str, range(251)), 9)}}, "no more than 250"),
+        ({"groups": {"team": dict.fromkeys(map(str, range(251)), 9)}}, "at most 250"),
         ({"responses": 0}, "greater than or equal to 1"),
         ({"responses": 100_001}, "less than or equal to 100000"),
         ({"share": 20}, "less than or equal to 0.999"),
