@@ -17,7 +17,7 @@ from django.core.exceptions import ValidationError
 
 from analytics.disclosure.entry import check_final, is_holding_out
 from analytics.models import NoisyTable
-from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
+from analytics.stats.laplace_noise import estimate_noisy_share, find_count_interval
 from surveys.ballot_box.patterns import Patterns
 from surveys.definition.analyses.spec import BREAKDOWN, KINDS, Spec, find_questions
 from surveys.definition.answer_types import SKIP
@@ -222,7 +222,7 @@ def estimate_rows(
         if (n := sum(counts)) < fewest:
             rows.append(Row(group))
         elif design is None:
-            rows.append(Row(group, n, interval=estimate_noisy_count(n, scale).interval))
+            rows.append(Row(group, n, interval=find_count_interval(n, scale)))
         else:
             no, yes = counts
             share, sent = estimate_noisy_share(yes, no, scale, design), design.orient_count(yes, n)

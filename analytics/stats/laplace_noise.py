@@ -1,12 +1,9 @@
 """Estimates for public tables. Their counts have discrete Laplace noise, ∝ exp(−|k| / scale)."""
 
 import math
-from dataclasses import dataclass
 
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.rates import (
-    Interval,
-    check_confidence,
     clip,
     clip_rate,
     find_critical_value,
@@ -15,51 +12,33 @@ from analytics.stats.rates import (
     to_share,
     to_share_interval,
 )
+from analytics.stats.results import Estimate
 from surveys.definition.mechanisms import Design
-
-
-@dataclass(frozen=True)
-class NoisyCount:
-    estimate: int
-    interval: tuple[int, int]
-
-
-@dataclass(frozen=True)
-class NoisyShare:
-    """`n` is the noisy size of the group. Where noise takes it to 0, the figures are None."""
-
-    n: int
-    estimate: float | None
-    standard_error: float | None
-    interval: Interval | None
 
 
 def find_reach(scale: float) -> int:
     """Find the least size within which the noise stays 95% of the time."""
-    _check_scale(scale)
     # The noise exceeds k in size with probability 2 q^(k + 1) / (1 + q), where q = exp(−1 / scale).
     return math.ceil(-scale * math.log((1 - CONFIDENCE) * (1 + math.exp(-1 / scale)) / 2)) - 1
 
 
-def estimate_noisy_count(count: int, scale: float) -> NoisyCount:
-    """Estimate the true count behind one noised count, with an exact interval."""
+def find_count_interval(count: int, scale: float) -> tuple[int, int]:
+    """Find the exact interval of the true count behind one noised count."""
     estimate, half_width = max(0, int(count)), find_reach(scale)
-    return NoisyCount(estimate, (max(0, estimate - half_width), estimate + half_width))
+    return max(0, estimate - half_width), estimate + half_width
 
 
 def estimate_noisy_share(
     yes: int, no: int, scale: float, design: Design, confidence: float = CONFIDENCE
-) -> NoisyShare:
+) -> Estimate:
     """Estimate a group's true share from its counts of yes and no reports, each noised on its own.
 
     At the true rate r, (1 − r) yes − r no has mean 0 and a known spread, part sampling and part
     noise. The interval holds every rate that leaves it within that spread (Fieller's method).
     """
-    _check_scale(scale)
-    check_confidence(confidence)
     n = int(yes + no)
     if n <= 0:
-        return NoisyShare(0, None, None, None)
+        return Estimate()
     fitted = clip_rate(yes / n, design)
 
     def accepts(rate: float) -> bool:
@@ -69,8 +48,7 @@ def estimate_noisy_share(
         find_edge(accepts, fitted, design.forced_yes),
         find_edge(accepts, fitted, 1 - design.forced_no),
     )
-    return NoisyShare(
-        n=n,
+    return Estimate(
         estimate=clip(to_share(yes / n, design)),
         standard_error=math.hypot(*_find_deviations(fitted, n, scale)) / (n * design.truthful),
         interval=to_share_interval(rates, design),
@@ -79,7 +57,6 @@ def estimate_noisy_share(
 
 def find_noisy_margin(share: float, n: float, scale: float, design: Design) -> float:
     """Find half the 95% interval to expect for a group of `n`, before it is cut at 0 or 1."""
-    _check_scale(scale)
     return _find_spread(to_rate(share, design), n, scale, CONFIDENCE) / (n * design.truthful)
 
 
@@ -92,8 +69,3 @@ def _find_spread(rate: float, n: float, scale: float, confidence: float) -> floa
     # Laplace tails are heavier than normal ones, so the noise gets its own critical value.
     noise_z = max(z, -math.log(1 - confidence) / math.sqrt(2))
     return 0.5 + math.hypot(z * sampling, noise_z * noise)
-
-
-def _check_scale(scale: float) -> None:
-    if not 0 < scale < math.inf:
-        raise ValueError(f"The noise scale must be a positive number, not {scale:g}.")

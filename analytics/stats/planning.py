@@ -40,7 +40,6 @@ def find_margin(share: float, n: int, design: Asking, noise: float = 0) -> float
 
     `noise` is the standard deviation that noise on the totals brings to yes − rate × n.
     """
-    _check_size(n)
     variance = find_variance(share, design) / n
     if isinstance(design, Design):
         variance += (noise / n / design.truthful) ** 2
@@ -60,14 +59,11 @@ def find_widest_margin(n: int, design: Asking) -> float:
 
 def find_break_even(share: float, n: int, design: Asking) -> float:
     """Find the bias at which a direct question has about the same mean squared error."""
-    _check_size(n)
     return math.sqrt(max(find_variance(share, design) - share * (1 - share), 0) / n)
 
 
 def find_sample_size(share: float, margin: float, design: Asking) -> int:
     """Find the fewest answers whose margin is at most `margin`."""
-    if not 1e-6 <= margin <= 1:
-        raise ValueError(f"The margin must be between 0.000001 and 1, not {margin:g}.")
     return max(1, math.ceil(round(find_variance(share, design) * (_Z / margin) ** 2, 9)))
 
 
@@ -116,15 +112,12 @@ class Contrast(NamedTuple):
 
 def find_power(share_a: float, share_b: float, group_size: int, design: Asking) -> float:
     """Find the chance that a two-sided test tells apart two groups of `group_size` each."""
-    _check_size(group_size)
     contrast = Contrast.between((AssumedArm(design, share_a), 1), (AssumedArm(design, share_b), 1))
     return contrast.find_power(group_size, _Z)
 
 
 def find_group_size(share_a: float, share_b: float, design: Asking) -> int:
-    """Find the smallest size of each of two groups that reaches `POWER`."""
-    if abs(share_a - share_b) < 1e-6:
-        raise ValueError("The two shares must differ: no group size tells equal shares apart.")
+    """Find the smallest size of each of two groups that reaches `POWER`. The shares must differ."""
     sizes = range(1, 2**62)
     return 1 + bisect_left(sizes, POWER, key=lambda n: find_power(share_a, share_b, n, design))
 
@@ -170,8 +163,3 @@ class ArmSplit:
         each = sorted(find_variance(arm.share, arm.design) / part for arm, part in self.sides)
         # A difference lies between -100 and 100 points.
         return min(_Z * math.sqrt(sum(each[-2:]) / total), 2 * WIDEST_MARGIN)
-
-
-def _check_size(n: int) -> None:
-    if not n >= 1:
-        raise ValueError(f"The number of answers must be at least 1, not {n}.")

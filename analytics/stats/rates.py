@@ -3,7 +3,7 @@
 This module also has the small numerical helpers that web processes share, so it needs no SciPy.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from statistics import NormalDist
 
 import numpy as np
@@ -80,16 +80,3 @@ def find_edge(
         else:
             outside = middle
     return float(inside)
-
-
-def check_population(population: Mapping[str, float]) -> None:
-    for label, share in population.items():
-        if not 0 <= share <= 1:
-            raise ValueError(
-                f"The population share of {label!r} must be between 0 and 1, not {share:g}."
-            )
-    # Rounded percentages rarely add up to exactly 100.
-    if abs(sum(population.values()) - 1) > 0.02 + 1e-9:
-        raise ValueError(
-            f"The population shares must add up to 100%, not {sum(population.values()):.1%}."
-        )

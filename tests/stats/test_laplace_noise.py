@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, dlaplace
 
-from analytics.stats.laplace_noise import estimate_noisy_count, estimate_noisy_share
+from analytics.stats.laplace_noise import estimate_noisy_share, find_count_interval
 from analytics.stats.rates import to_rate
 from analytics.stats.shares.counts import estimate_exact_total
 from surveys.definition.mechanisms import TWO_COIN, Design
@@ -11,7 +11,7 @@ from tests.stats.checks import ANY_DESIGNS, assert_plain
 
 @pytest.mark.parametrize("scale", [0.1, 0.7, 2, 50])
 def test_count_interval_is_the_shortest_that_covers(scale):
-    low, high = estimate_noisy_count(1000, scale).interval
+    low, high = find_count_interval(1000, scale)
     half_width = high - 1000
     assert low == 1000 - half_width
     assert (
@@ -20,8 +20,7 @@ def test_count_interval_is_the_shortest_that_covers(scale):
 
 
 def test_a_count_noised_below_zero_is_shown_as_zero():
-    count = estimate_noisy_count(-40, 2)
-    assert (count.estimate, count.interval) == (0, (0, 6))
+    assert find_count_interval(-40, 2) == (0, 6)
 
 
 @pytest.mark.parametrize("design", [TWO_COIN, Design(0.3, 0.05), Design(0, 0)], ids=str)
@@ -57,9 +56,3 @@ def test_counts_that_only_noise_can_give_have_a_real_interval(yes, no, design):
 
 def test_a_group_noised_away_has_no_figures():
     assert estimate_noisy_share(3, -3, 2, TWO_COIN).interval is None
-
-
-@pytest.mark.parametrize("scale", [0, -1, float("inf"), float("nan")])
-def test_an_impossible_scale_is_refused(scale):
-    with pytest.raises(ValueError, match="noise scale"):
-        estimate_noisy_share(3, 3, scale, TWO_COIN)

@@ -34,19 +34,10 @@ def test_power_without_a_difference_is_the_false_alarm_rate():
     assert find_power(0.3, 0.3, 1000, TWO_COIN) == pytest.approx(0.05)
 
 
-@pytest.mark.parametrize(
-    ("plan", "arguments", "message"),
-    [
-        (find_margin, (1.5, 100), "share must be"),
-        (find_margin, (float("nan"), 100), "share must be"),
-        (find_margin, (0.5, 0), "at least 1"),
-        (find_sample_size, (0.5, 0), "margin must be"),
-        (find_group_size, (0.3, 0.3), "must differ"),
-    ],
-)
-def test_impossible_plans_are_refused(plan, arguments, message):
-    with pytest.raises(ValueError, match=message):
-        plan(*arguments, TWO_COIN)
+@pytest.mark.parametrize("share", [1.5, float("nan")])
+def test_an_impossible_share_is_refused(share):
+    with pytest.raises(ValueError, match="share must be"):
+        find_margin(share, 100, TWO_COIN)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ from analytics.analyses.kinds.base import AnalysisSpec, Words
 from analytics.presentation.summaries import parts
 from analytics.presentation.summaries.parts import Chart, Column, Guess, Summary, SummaryTable
 from analytics.presentation.wording import PLAIN_PERCENT, format_number, format_percent
-from analytics.stats.rates import check_population
 from analytics.stats.results import Estimate, WeightedShare
 from surveys.common.quoting import quote_all
 from surveys.definition.analyses.schema import NamedValuesField
@@ -79,10 +78,14 @@ class WeightsSpec(AnalysisSpec):
     form = WeightsForm
 
     def check(self) -> None:
-        try:
-            check_population(self.population)
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
+        for label, share in self.population.items():
+            if not 0 <= share <= 1:
+                raise ValidationError(
+                    f"The population share of {label!r} must be between 0 and 1, not {share:g}."
+                )
+        # Rounded percentages rarely add up to exactly 100.
+        if abs((total := sum(self.population.values())) - 1) > 0.02 + 1e-9:
+            raise ValidationError(f"The population shares must add up to 100%, not {total:.1%}.")
 
     def resolve(self, questions: Sequence[Question]) -> Self:
         spec = super().resolve(questions)

@@ -9,7 +9,7 @@ import numpy as np
 
 from analytics.stats.evidence import CONFIDENCE
 from analytics.stats.lists.rows import ListRows
-from analytics.stats.rates import check_population, clip, find_critical_value, to_rate, to_share
+from analytics.stats.rates import clip, find_critical_value, to_rate, to_share
 from analytics.stats.results import Estimate, Stratum, WeightedShare
 from analytics.stats.shares.counts import Counted, find_misfit, find_standard_error
 from analytics.stats.shares.intervals import find_effective_interval
@@ -23,7 +23,6 @@ def weigh(
     samples: Mapping[str, Counted] | Mapping[str, ListRows], population: Mapping[str, float]
 ) -> WeightedShare:
     """Weight groups to their shares of the population. Counts must all have one design."""
-    check_population(population)
     if any(isinstance(sample, ListRows) for sample in samples.values()):
         return _weigh_lists(cast(Mapping[str, ListRows], samples), population)
     return _weigh_counts(cast(Mapping[str, Counted], samples), population)
@@ -31,9 +30,6 @@ def weigh(
 
 def _stratify(n: int, sizes: Mapping[str, float], population: Mapping[str, float]) -> WeightedShare:
     """Start a result with its strata. If it has a warning, no share can be given."""
-    for label, size in sizes.items():
-        if size and label not in population:
-            raise ValueError(f"{label!r} has answers but no population share.")
     strata, total = [], sum(population.values())
     for label, part in population.items():
         share, size = part / total, sizes.get(label, 0)

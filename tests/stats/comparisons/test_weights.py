@@ -45,17 +45,3 @@ def test_extreme_counts_give_a_real_interval(yeses, design):
     assert 0 <= low <= weighted.estimate <= high <= 1
     assert high - low > 0.1
     assert "uneven_weights" in weighted.warnings
-
-
-@pytest.mark.parametrize(
-    ("population", "message"),
-    [
-        ({"web": 0.5, "ops": 0.4}, "add up to 100%, not 90.0%"),
-        ({"web": 50, "ops": 50}, "'web' must be between 0 and 1"),
-        ({"web": float("nan"), "ops": 1}, "'web' must be between 0 and 1"),
-        ({"web": 1}, "'ops' has answers but no population share"),
-    ],
-)
-def test_impossible_populations_are_refused(population, message):
-    with pytest.raises(ValueError, match=message):
-        weigh_counts({"web": (3, 9), "ops": (3, 9)}, population, TWO_COIN)
