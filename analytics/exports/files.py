@@ -33,10 +33,10 @@ Maker = Callable[..., File]
 
 @dataclass(frozen=True)
 class Export:
-    """`make` takes the survey, the user and the route's values. The API shows its docstring.
+    """A download. `make` takes the survey, the user and the route's values.
 
-    A file that `holds_rows` enters the audit trail. One that is not `in_api` is an ordinary reply
-    there.
+    Downloading a file that `holds_rows` is recorded in the audit trail. A file is not `in_api` if
+    one of the API's ordinary replies has the same content.
     """
 
     route: str
@@ -50,6 +50,7 @@ class Export:
 
     @property
     def description(self) -> str:
+        """The API describes the file with the docstring of `make`."""
         return " ".join((self.make.__doc__ or "").split())
 
     def send(self, survey: Survey, user: User, **route: Any) -> HttpResponseBase:

@@ -158,7 +158,7 @@ def _mark_asked(rows: Patterns, layout: BallotLayout) -> Patterns:
 def _restore_reports(rows: BlankedRows) -> Patterns:
     """Turn the stored codes back into the reports that people sent."""
     layout, patterns = rows.layout, rows.patterns
-    turned = [q for q in layout.questions if q.method and (q.has_halves or q.design.orient(0))]
+    turned = [q for q in layout.questions if q.mechanism.asks_sameness]
     if not turned:
         return patterns
     codes = patterns.codes.copy()

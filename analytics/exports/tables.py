@@ -39,7 +39,7 @@ class Field:
             value = getattr(value, self.part)
         if self.is_interval:
             return value or [None, None]
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return [" ".join(value) or None]
         return [int(value) if isinstance(value, bool) else value]
 
@@ -190,16 +190,13 @@ def tabulate_scores(
 ) -> ResultTable:
     """Give everyone's scores, which have no `by` and no `group`, and then each group's."""
     lines = [{**vars(score), "by": None, "group": None, "stands_out": None} for score in scores]
-    if groups:
-        standouts = {(each.by, each.group, each.score): each for each in groups.standouts}
-        for table in groups.tables:
-            for group in table.groups:
-                for score in group.scores:
-                    gap = (
-                        None if group.other else standouts.get((table.by, group.label, score.name))
-                    )
-                    place = {"by": table.by, "group": group.label, "stands_out": name_standout(gap)}
-                    lines.append(vars(score) | place)
+    standouts = {(s.by, s.group, s.score): s for s in groups.standouts} if groups else {}
+    for table in groups.tables if groups else ():
+        for group in table.groups:
+            for score in group.scores:
+                gap = None if group.other else standouts.get((table.by, group.label, score.name))
+                place = {"by": table.by, "group": group.label, "stands_out": name_standout(gap)}
+                lines.append(vars(score) | place)
     names = "by", "group", "name", "questions", "kind", "direction", "estimate", "interval"
     fields = [*list_fields(*names), *CHANGE, Field("stands_out")]
     return ResultTable(fields, lines, f"{SCORE_NOTE} {CHANGE_NOTE}")

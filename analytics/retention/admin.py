@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analytics.retention.periods import check_period, describe_deletion, shorten_retention
-from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
-from surveys.errors import Refused
+from surveys.admin.pages import get_user, redirect_home, render_page, show_faults_in, survey_page
 from surveys.models import Role, State, Survey
 from surveys.models.survey import LONGEST_RETENTION_DAYS
 
@@ -30,14 +29,11 @@ def retention_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = RetentionForm(data if "days" in data else None, label_suffix="")
     if form.is_valid():
         days = form.cleaned_data["days"]
-        try:
+        with show_faults_in(form, "days"):
             check_period(survey, days)
             if request.method == "POST":
                 shorten_retention(survey, get_user(request), days, confirmed=True)
                 messages.success(request, "The retention period is set.")
-        except Refused as refusal:
-            form.add_error("days", str(refusal))
-        else:
             if days == survey.retention_days:
                 return redirect("survey:retention", survey.pk)
             context = {"days": days, "outcome": describe_deletion(survey, days)}

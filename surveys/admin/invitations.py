@@ -21,18 +21,8 @@ from surveys.common.spreadsheets.writing import write_csv
 from surveys.errors import Refused
 from surveys.invitations.downloads import download_invitations
 from surveys.invitations.issuing import check_batch
-from surveys.invitations.mail import letters
+from surveys.invitations.mail import letters, mailings
 from surveys.invitations.mail.letters import Letter
-from surveys.invitations.mail.mailings import (
-    check_mailing,
-    check_reminding,
-    list_failures,
-    list_progress,
-    list_waiting,
-    mail_invitations,
-    mail_reminder,
-    retry_failures,
-)
 from surveys.invitations.rosters import (
     AddressSource,
     RosterReading,
@@ -67,7 +57,7 @@ def invitations_page(request: HttpRequest, survey: Survey) -> HttpResponse:
             return download_invitations(survey, get_user(request), **form.cleaned_data)
         except ValidationError as error:
             form.add_error("count", error)
-    mailings = list_progress(survey)
+    progress = mailings.list_progress(survey)
     return render_page(
         request,
         survey,
@@ -75,31 +65,31 @@ def invitations_page(request: HttpRequest, survey: Survey) -> HttpResponse:
         "Invitations",
         form=form,
         mail_enabled=settings.MAIL_ENABLED,
-        mailings=mailings,
-        waiting=list_waiting(survey),
-        problem=next((mailing.problem for mailing in mailings if mailing.problem), ""),
-        failures=list_failures(survey),
-        remindable=any(not mailing.voided for mailing in mailings),
+        mailings=progress,
+        waiting=mailings.list_waiting(survey),
+        problem=next((mailing.problem for mailing in progress if mailing.problem), ""),
+        failures=mailings.list_failures(survey),
+        remindable=any(not mailing.voided for mailing in progress),
         voided_at=find_voiding_time(survey),
     )
 
 
 @survey_page(Role.EDITOR)
 def download_failures(request: HttpRequest, survey: Survey) -> HttpResponse:
-    rows = [("email", "reason"), *((row.address, row.reason) for row in list_failures(survey))]
-    return send_file(write_csv(rows), f"{survey.slug}-failed.csv")
+    rows = [(row.address, row.reason) for row in mailings.list_failures(survey)]
+    return send_file(write_csv([("email", "reason"), *rows]), f"{survey.slug}-failed.csv")
 
 
 @survey_page(Role.EDITOR)
 def download_waiting(request: HttpRequest, survey: Survey) -> HttpResponse:
-    rows = [("email", "reason"), *((row.address, row.reason) for row in list_waiting(survey))]
-    return send_file(write_csv(rows), f"{survey.slug}-waiting.csv")
+    rows = [(row.address, row.reason) for row in mailings.list_waiting(survey)]
+    return send_file(write_csv([("email", "reason"), *rows]), f"{survey.slug}-waiting.csv")
 
 
 @survey_page(Role.EDITOR)
 @require_POST
 def retry(request: HttpRequest, survey: Survey) -> HttpResponse:
-    retry_failures(survey, get_user(request))
+    mailings.retry_failures(survey, get_user(request))
     messages.success(request, "The failed addresses will be tried again.")
     return redirect("survey:invitations", survey.pk)
 
@@ -122,7 +112,7 @@ class LetterForm(forms.Form):
 @survey_page(Role.EDITOR)
 @require_POST
 def check_roster(request: HttpRequest, survey: Survey) -> HttpResponse:
-    check_mailing(survey)
+    mailings.check_mailing(survey)
     try:
         source = _read_source(request)
         reading = read_roster(survey, source, request.POST.get("column", ""))
@@ -152,7 +142,8 @@ def send_invitations(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = LetterForm(request.POST, label_suffix="")
     try:
         if form.is_valid():
-            mail_invitations(survey, get_user(request), addresses, Letter(**form.cleaned_data))
+            letter = Letter(**form.cleaned_data)
+            mailings.mail_invitations(survey, get_user(request), addresses, letter)
             _confirm_sending(request, survey)
             return redirect("survey:invitations", survey.pk)
     except ValidationError:  # The page gives the cause, as it did for the file.
@@ -164,11 +155,11 @@ def send_invitations(request: HttpRequest, survey: Survey) -> HttpResponse:
 def remind(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = LetterForm(request.POST, label_suffix="") if request.method == "POST" else None
     try:
-        check_reminding(survey)
+        mailings.check_reminding(survey)
         if not (form and form.is_valid()):
             context = _describe_letter(survey, Mailing.Kind.REMINDER, form)
             return render_page(request, survey, "admin/survey/remind.html", "Remind", **context)
-        mail_reminder(survey, get_user(request), Letter(**form.cleaned_data))
+        mailings.mail_reminder(survey, get_user(request), Letter(**form.cleaned_data))
         _confirm_sending(request, survey)
     except Refused as refusal:
         messages.error(request, str(refusal))

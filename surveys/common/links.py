@@ -14,17 +14,14 @@ _LOCAL_WARNING = (
 
 
 def warn_of_link(url: str) -> str:
-    return _LOCAL_WARNING if _is_local(url) else ""
-
-
-def _is_local(url: str) -> bool:
-    """Say whether the link leads every device that follows it back to that device."""
+    """Return a warning if the link leads every device that follows it back to that device."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         address = ipaddress.ip_address(host)
+        is_local = address.is_loopback or address.is_unspecified
     except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified
+        is_local = host.rpartition(".")[2] == "localhost"
+    return _LOCAL_WARNING if is_local else ""
 
 
 @lru_cache(maxsize=16)  # A projector asks every second.

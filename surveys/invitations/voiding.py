@@ -31,7 +31,7 @@ def _has_stale_codes(survey: Survey) -> bool:
 
 
 def _void(survey: Survey) -> bool:
-    """Void one survey's invitations. Mail no new codes, with which people could answer twice."""
+    """Void one survey's invitations. No new codes are mailed, or people could answer twice."""
     with change_survey(survey):
         if survey.state == State.CLOSED:
             return False

@@ -63,14 +63,14 @@ def import_responses(
             )
         unpack_chunks(survey)  # Finishes an import that was cut short, so that its ids are known.
         salt = read_salt(survey)
-        novelty = find_new_responses(survey, responses, data, salt)
-        if novelty.new and not preview:
-            _accept(survey, user, novelty.new, salt)
+        new, notes = find_new_responses(survey, responses, data, salt)
+        if new and not preview:
+            _accept(survey, user, new, salt)
             # The import stands from here on. If unpacking fails, the worker finishes it.
             with suppress(*OUTAGES):
                 unpack_chunks(survey)
-    rows, new = len(responses.rows), len(novelty.new)
-    return ImportReport(rows, new, rows - new, preview, novelty.notes + responses.notes)
+    rows = len(responses.rows)
+    return ImportReport(rows, len(new), rows - len(new), preview, notes + responses.notes)
 
 
 def _accept(survey: Survey, user: User, responses: list[ImportedResponse], salt: bytes) -> None:

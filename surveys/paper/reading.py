@@ -189,19 +189,14 @@ def _check_rows(survey: Survey, table: Spreadsheet) -> Iterator[SheetRow]:
     for number, cells in table.whole_rows:
         cells += ("",) * (width - len(cells))
         if place is not None and (named := cells[place]) not in accepted:
-            if not _names_survey(named, survey):
+            link = re.search("/s/([^/]+)", named)  # The cell may hold the slug or the whole link.
+            if fold_label(link[1] if link else unescape_formula(named)) != fold_label(survey.slug):
                 raise TableError(
                     f"This file is for another survey: row {number} names {quote(named)}, "
                     f"and this one is {quote(survey.slug)}."
                 )
             accepted.add(named)
         yield SheetRow(number, cells)
-
-
-def _names_survey(cell: str, survey: Survey) -> bool:
-    """Say whether a cell names the survey, by its slug or by its link."""
-    link = re.search("/s/([^/]+)", cell)
-    return fold_label(link[1] if link else unescape_formula(cell)) == fold_label(survey.slug)
 
 
 def _note_unanswered(rows: Sequence[TypedRow]) -> list[str]:

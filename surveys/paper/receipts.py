@@ -10,7 +10,6 @@ preview one guess after another, and so read what any numbered form says.
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.template.defaultfilters import pluralize
 
@@ -38,13 +37,8 @@ _AFTER_OTHERS = (
     "them. If it is an earlier file saved again or with rows added, import only the new rows."
 )
 
-
-@dataclass(frozen=True)
-class Novelty:
-    """The responses of a file that are not counted yet, and notes on the others."""
-
-    new: list[ImportedResponse]
-    notes: list[str]
+# The responses of a file that are not counted yet, and notes on the others.
+Novelty = tuple[list[ImportedResponse], list[str]]
 
 
 def find_new_responses(survey: Survey, file: ResponseFile, data: bytes, salt: bytes) -> Novelty:
@@ -60,8 +54,8 @@ def _find_by_place(survey: Survey, rows: Sequence[TypedRow], digest: bytes, salt
     ]
     known = find_known(survey, (receipt for receipt, _ in responses))
     if not (new := [(key, answers) for key, answers in responses if key not in known]):
-        return Novelty([], [_SAME_FILE])
-    return Novelty(new, [_AFTER_OTHERS, _NO_IDS] if count_imported(survey) else [_NO_IDS])
+        return [], [_SAME_FILE]
+    return new, [_AFTER_OTHERS, _NO_IDS] if count_imported(survey) else [_NO_IDS]
 
 
 def _find_by_id(survey: Survey, file: ResponseFile, salt: bytes) -> Novelty:
@@ -84,7 +78,7 @@ def _find_by_id(survey: Survey, file: ResponseFile, salt: bytes) -> Novelty:
             f"{repeated:,} row{pluralize(repeated, ' repeats,s repeat')} the id and the answers of "
             "an earlier row, and each id counts once. Different forms need different ids."
         )
-    return Novelty(new, notes)
+    return new, notes
 
 
 def _identify(id: str, salt: bytes) -> bytes:

@@ -15,8 +15,7 @@ from analytics.reports.internal.whole import (
 )
 from analytics.results.changes import list_earlier_waves
 from analytics.results.groups import are_groups_ready
-from surveys.admin.pages import get_user, render_page, survey_page
-from surveys.errors import Refused
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.models import Survey
 
 
@@ -43,14 +42,11 @@ def report_page(request: HttpRequest, survey: Survey) -> HttpResponse:
     data, version = request.POST or None, request.POST.get("version")
     form = CommentaryForm(data, initial={"text": read_commentary(survey)}, label_suffix="")
     if form.is_valid():
-        try:
+        with show_faults_in(form, "text"):
             save_commentary(survey, user, form.cleaned_data["text"], version or "")
-        except Refused as refusal:
-            form.add_error("text", str(refusal))
-            version = None  # The writer has now been told, so saving again replaces it.
-        else:
             messages.success(request, "The commentary is saved.")
             return redirect("survey:groups", survey.pk)
+        version = None  # The writer has now been told of the change, so saving again replaces it.
     return render_page(
         request,
         survey,

@@ -47,10 +47,10 @@ class Sparkline:
 
 @dataclass(frozen=True)
 class ChartLine:
-    """`answers` names the answers that the figure counts. A group's line has `everyone`'s too.
+    """One topic's line in a chart. On a group's page it has the figure for `everyone` too.
 
-    A `continued` line is another choice of the question above it. `asked` says who was asked, if
-    not everyone was.
+    `answers` names the answers that the figure counts, and `asked` says who was asked, if not
+    everyone was. A `continued` line is another choice of the question above it.
     """
 
     title: str
@@ -73,7 +73,7 @@ class ChartLine:
 
 @dataclass(frozen=True)
 class ReportChart:
-    """Diverging bars meet at `axis`, a percentage of their room.
+    """A chart. Its diverging bars meet at `axis`, which is a percentage of their room.
 
     If one chart in a series has a column for "not applicable", all do, so that their bars line up.
     """

@@ -159,12 +159,9 @@ class TopicFigure:
         if not topic.private:
             reading = self.read()
             figure = f"{reading.text} ({figure})"
+            is_low = (reading.estimate or 0) < 0.5 and reading.tone != BETTER.tone
             # Without "only", a small share of "Never" for a bad thing reads like good news.
-            if (
-                topic.direction > 0
-                and reading.tone != BETTER.tone
-                and (reading.estimate or 0) < 0.5
-            ):
+            if topic.direction > 0 and is_low:
                 figure = f"only {figure}" if topic.opening else f"Only {figure}"
         return f"{topic.opening}{figure} {topic.predicate}"
 

@@ -15,7 +15,7 @@ _MAX_NAMED = 2
 
 @dataclass(frozen=True)
 class ReportFinding:
-    """`context` places its subject. Without a `verdict`, a `caveat` says why it is listed."""
+    """A sentence about a `subject`. If it has no `verdict`, its `caveat` says why it is listed."""
 
     subject: str
     context: str

@@ -33,7 +33,7 @@ _MAX_FINDINGS = 3
 
 @dataclass(frozen=True)
 class GroupPage:
-    """`kind` names the group's table, such as "Department". `differences` are not good or bad."""
+    """A group's page. `kind` may be "Department". `differences` are neither good nor bad news."""
 
     cover: ReportCover
     name: str

@@ -36,7 +36,7 @@ class Tile:
 
 @dataclass(frozen=True)
 class HeatRow:
-    """`depth` counts the groups around it. `page` is the path of its own page, if it has one."""
+    """A group's row. `depth` counts the groups around it, and `page` is the path to its page."""
 
     label: str
     size: str
@@ -47,7 +47,7 @@ class HeatRow:
 
 @dataclass(frozen=True)
 class HeatMap:
-    """The first row is the one that the others are read against."""
+    """A table of groups. Its first row has everyone's figures, to compare the others with."""
 
     title: str
     columns: Sequence[HeatColumn]

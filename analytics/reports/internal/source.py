@@ -3,17 +3,11 @@
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from analytics.presentation.wording import format_percent, format_range
-from analytics.reports.internal.topics import (
-    Topic,
-    TopicKey,
-    list_question_topics,
-    list_score_topics,
-)
+from analytics.reports.internal.topics import TopicKey, list_question_topics, list_score_topics
 from analytics.results.changes import ShareKey, WaveChanges
-from analytics.results.groups import GroupResult, GroupResults, GroupTable, Standout
+from analytics.results.groups import GroupResult, GroupResults, GroupTable
 from analytics.results.overall import QuestionResult
 from analytics.results.scores import Change, ScoreResult
 from surveys.definition.questions import Question
@@ -53,47 +47,30 @@ class ReportGroup:
         return None if self.result.parent is None else (self.table.within, self.result.parent)
 
 
-@dataclass(frozen=True)
 class ReportSource:
-    """With `banded`, no figure is fine enough to give away a count, as a report link needs."""
+    """A survey's results by topic and group. A link's are `banded`, to give away no count."""
 
-    questions: Sequence[Question]
-    everyone: Everyone
-    groups: GroupResults
-    earlier_wave: int | None = None
-    banded: bool = False
-
-    @cached_property
-    def question_topics(self) -> list[Topic]:
-        return list_question_topics(self.questions)
-
-    @cached_property
-    def scores(self) -> list[Topic]:
-        return list_score_topics(self.questions) if self.everyone.scores else []
-
-    @cached_property
-    def unscored(self) -> list[Topic]:
-        return [t for t in self.question_topics if not (self.scores and t.is_part_of_score)]
-
-    @cached_property
-    def topics(self) -> dict[TopicKey, Topic]:
-        return {topic.key: topic for topic in (*self.scores, *self.question_topics)}
-
-    @cached_property
-    def all_groups(self) -> list[ReportGroup]:
-        return list_groups(self.groups)
-
-    @cached_property
-    def standouts(self) -> dict[tuple[GroupKey, TopicKey], Standout]:
-        """The gaps that stand out, clearest first, under their group's key and their topic's."""
-        return {
+    def __init__(
+        self,
+        questions: Sequence[Question],
+        everyone: Everyone,
+        groups: GroupResults,
+        earlier_wave: int | None = None,
+        banded: bool = False,
+    ) -> None:
+        self.questions, self.everyone, self.groups = questions, everyone, groups
+        self.earlier_wave, self.banded = earlier_wave, banded
+        self.question_topics = topics = list_question_topics(questions)
+        self.scores = list_score_topics(questions) if everyone.scores else []
+        self.unscored = [t for t in topics if not (self.scores and t.is_part_of_score)]
+        self.topics = {topic.key: topic for topic in (*self.scores, *topics)}
+        self.all_groups = list_groups(groups)
+        self.has_groups = any(sum(g.shown for g in table.groups) > 1 for table in groups.tables)
+        # The gaps that stand out, clearest first, under their group's key and their topic's.
+        self.standouts = {
             ((each.by, each.group), TopicKey(each.question, each.choice, each.score)): each
-            for each in self.groups.standouts
+            for each in groups.standouts
         }
-
-    @property
-    def has_groups(self) -> bool:
-        return any(sum(g.shown for g in table.groups) > 1 for table in self.groups.tables)
 
     def format_range(self, interval: Sequence[float]) -> str:
         """Write a range. A narrow one's decimals would show how many people it rests on."""

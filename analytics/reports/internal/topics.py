@@ -98,9 +98,8 @@ def _follow_question(question: Question, section: str, place: int, code: int | N
         name, subject = "Applies", f"The share to whom {text} applies"
         predicate = f"would truthfully say that {text} applies"
     elif question.hides_answer:
-        predicate = (
-            f"would truthfully {f'choose {answers} for' if answers else 'say yes to'} {text}"
-        )
+        act = f"choose {answers} for" if answers else "say yes to"
+        predicate = f"would truthfully {act} {text}"
     else:
         predicate = f"chose {answers} for {text}" if answers else f"said yes to {text}"
     return Topic(

@@ -1,5 +1,6 @@
 """The Share tab: which report to use, and the links to the internal one."""
 
+import re
 from collections.abc import Sequence
 
 from django import forms
@@ -73,15 +74,11 @@ def _make(request: HttpRequest, survey: Survey, targets: Sequence[Target]) -> Ht
     return redirect("survey:share", survey.pk)
 
 
-class EndForm(forms.Form):
-    link = forms.RegexField(r"^(all|[0-9]{1,18})$")
-
-
 @survey_page(Role.OWNER)
 @require_POST
 def end(request: HttpRequest, survey: Survey) -> HttpResponse:
-    if (form := EndForm(request.POST)).is_valid():
-        number = None if (chosen := form.cleaned_data["link"]) == "all" else int(chosen)
+    if re.fullmatch("all|[0-9]{1,18}", chosen := request.POST.get("link", "")):
+        number = None if chosen == "all" else int(chosen)
         if count := links.end_links(survey, get_user(request), number):
             messages.success(request, f"Ended {count:,} link{pluralize(count)}.")
         else:

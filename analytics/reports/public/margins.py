@@ -26,7 +26,7 @@ _FEWER = "Leave it out, or choose a question with fewer and larger groups."
 
 @dataclass(frozen=True)
 class TableMargin:
-    """`drowned` says why the table would tell a reader nothing, if so."""
+    """A table's margin in words. If noise would make the table useless, `drowned` says why."""
 
     margin: str
     drowned: str = ""
@@ -65,7 +65,7 @@ class TableForecast:
         return TableMargin(margin)
 
     def advise(self, spec: TableSpec, left: float) -> str:
-        """What would help a drowned table, with this much ε left to spend."""
+        """Say what would help a drowned table, with this much ε left to spend."""
         steps = range(1, math.floor(round(left / _STEP, 6)) + 1)
         if not steps or self.find_margin(spec, steps[-1] * _STEP).drowned:
             return f"All the privacy that is left to spend would not be enough. {_FEWER}"
@@ -82,7 +82,7 @@ class TableForecast:
     def _judge_shares(
         self, spec: TableSpec, key: str, sizes: Sequence[float], scale: float
     ) -> TableMargin:
-        """Two groups, and half of the people, must get an interval that is not vague."""
+        """Judge a breakdown. Two groups, and half the people, need a range that is not vague."""
         design = find_published_outcome(self.survey.get_questions(), key).design
         share = self.overall[key].estimate or 0
         held = itertools.accumulate(sizes)
@@ -108,7 +108,7 @@ class TableForecast:
 
 
 def is_count_vague(count: float, reach: float) -> bool:
-    """Whether its interval is wider than the count itself."""
+    """Say whether a noisy count's interval is wider than the count itself."""
     return 2 * reach > count
 
 

@@ -11,16 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analytics.disclosure.entry import is_holding_out
-from analytics.disclosure.ledger import (
-    DEFAULT_EPSILON,
-    Ledger,
-    pay_for_tables,
-    read_ledger,
-)
-from analytics.disclosure.public_tables import (
-    TableSpec,
-    list_breakdowns,
-)
+from analytics.disclosure.ledger import DEFAULT_EPSILON, Ledger, pay_for_tables, read_ledger
+from analytics.disclosure.public_tables import TableSpec, list_breakdowns
 from analytics.models import NoisyTable, Publication
 from surveys.accounts.audit import record
 from surveys.definition.mechanisms import format_epsilon

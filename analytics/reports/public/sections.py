@@ -22,7 +22,7 @@ _TOO_SMALL = "No group is large enough to show."
 
 @dataclass(frozen=True)
 class ShownRow:
-    """`size` and `estimate` are empty where the noise leaves no single figure worth printing."""
+    """A group's row. Its `size` and `estimate` are empty if noise makes them not worth giving."""
 
     label: str
     size: str
@@ -33,7 +33,7 @@ class ShownRow:
 
 @dataclass(frozen=True)
 class TableSection:
-    """`shown` has the rows with figures, and `hidden` labels the others."""
+    """A published table. `shown` has its rows with figures, and `hidden` the others' labels."""
 
     table: PublishedTable
     sentence: str
@@ -46,16 +46,13 @@ class TableSection:
         return any(row.bar.estimate is None for row in self.shown)
 
 
-@dataclass(frozen=True)
-class ShareSection:
-    card: Card
-    breakdowns: Sequence[TableSection]
-
-
-def make_share_sections(report: PublicReport, questions: Sequence[Question]) -> list[ShareSection]:
+def make_share_sections(
+    report: PublicReport, questions: Sequence[Question]
+) -> list[tuple[Card, list[TableSection]]]:
+    """Pair each private question's result with its breakdowns."""
     live, gap = report.results == Survey.Results.LIVE, explain_too_few(report.min_group)
     cards = (make_card(share, gap, final=True, live=live) for share in report.questions)
-    return [ShareSection(c, make_table_sections(report, questions, c.result.key)) for c in cards]
+    return [(card, make_table_sections(report, questions, card.result.key)) for card in cards]
 
 
 def make_table_sections(

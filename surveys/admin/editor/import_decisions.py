@@ -9,9 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from surveys.admin.editor.fields import list_other_languages
-from surveys.admin.editor.policy_choice import (
-    POLICY_ANSWERS,
-)
+from surveys.admin.editor.policy_choice import POLICY_ANSWERS
 from surveys.authoring.importing.policy_conflicts import PolicyConflict, Visibility
 from surveys.authoring.importing.source import Source
 from surveys.authoring.importing.xlsform.conversion import convert_form

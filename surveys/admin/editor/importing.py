@@ -96,10 +96,8 @@ def _import(request: HttpRequest, draft: Survey | None) -> HttpResponse:
                 context |= _review(preview, request.POST)
                 if context["accepted"]:
                     return _save(request, preview.definition, draft)
-        except ValidationError as error:
+        except (ValidationError, Refused) as error:
             context |= {"faults": _list_faults(error), "preview": None}
-        except Refused as refusal:
-            context |= {"faults": [str(refusal)], "preview": None}
     if draft:
         return render_page(request, draft, TEMPLATE, "Import", **context)
     shared = {**admin.site.each_context(request), "title": "Paste or import"}
@@ -113,7 +111,7 @@ def _ask_and_preview(
     posted: QueryDict,
     context: dict[str, Any],
 ) -> Preview | None:
-    """Puts what the owner is asked into `context`, where `waiting` names what is still open."""
+    """Put what the owner is asked into `context`, where `waiting` names what is still open."""
     source = read if isinstance(read, Source) else None
     if isinstance(read, FormFile):
         context["xlsform"] = decisions = XlsFormDecisions(read, draft, posted)
@@ -184,7 +182,7 @@ def _save(request: HttpRequest, definition: dict[str, Any], draft: Survey | None
     return redirect_home(survey)
 
 
-def _list_faults(error: ValidationError) -> list[str]:
-    if not hasattr(error, "error_dict"):
+def _list_faults(error: ValidationError | Refused) -> list[str]:
+    if isinstance(error, Refused) or not hasattr(error, "error_dict"):
         return error.messages
     return [f"{name}: {' '.join(faults)}" for name, faults in error.message_dict.items()]

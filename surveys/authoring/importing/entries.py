@@ -141,10 +141,11 @@ def _read_design(given: Mapping[str, str], kind: str, place: str) -> dict[str, A
         raise ValidationError(f"{place}: a {kind} question cannot be a list.")
     if "items" in given:
         fields["items"] = read_items(given["items"])
-    try:
-        fields |= {"weights": read_weights(given["weights"])} if "weights" in given else {}
-    except ValueError as error:
-        raise ValidationError(f"{place}: {error}") from None
+    if "weights" in given:
+        try:
+            fields["weights"] = read_weights(given["weights"])
+        except ValueError as error:
+            raise ValidationError(f"{place}: {error}") from None
     return fields | {
         name: read_condition(given[name], f"{place}: under “{name}”")
         for name in CONDITIONS

@@ -41,18 +41,16 @@ def read_lines(text: str) -> Source:
         if not (aside := _ASIDE.fullmatch(line.strip())):
             wording, *choices = _LIST_MARK.sub("", line).split("|")
             entries.append(WrittenQuestion(place, _read_wording(wording.strip(), place), choices))
-        elif aside[1].lower() == "section":
+        elif (label := aside[1].lower()) == "section":
             entries.append(WrittenQuestion(place, {"section": aside[2].strip()}))
-        elif (label := aside[1].lower()) == "section if":
+        elif label == "section if":
             if not (entries and entries[-1].only_heading):
                 raise ValidationError(f"{place}: {label} belongs on the line after its section.")
             _add_line(entries[-1], "section_if", aside[2])
         elif entries and not entries[-1].only_heading and label in _ASIDES:
             _add_line(entries[-1], _ASIDES[label], aside[2])
         else:
-            raise ValidationError(
-                f"{place}: {aside[1].lower()} belongs on the line after its question."
-            )
+            raise ValidationError(f"{place}: {label} belongs on the line after its question.")
     return read_entries(entries)
 
 

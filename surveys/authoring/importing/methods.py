@@ -37,7 +37,7 @@ _THOUSANDS = re.compile("[1-9][0-9]*,[0-9]{3}")
 
 
 def read_chance(typed: str) -> GivenChance:
-    """Takes 1/4, 1 in 4, 0.25, 0,25 and 25%. Anything else stays as it is, and is refused later."""
+    """Read 1/4, 1 in 4, 0.25, 0,25 or 25%. Anything else stays as it is, and is refused later."""
     text = " ".join(fold_width(typed).casefold().split())
     if ratio := _RATIO.fullmatch(text):
         return f"{ratio[1]}/{ratio[2]}"
@@ -48,7 +48,7 @@ def read_chance(typed: str) -> GivenChance:
 
 
 def join_method_parts(name: str, parts: Mapping[str, str]) -> dict[str, Any]:
-    """A method's JSON, from the texts and chances that were typed under their names."""
+    """Make a method's JSON from the texts and chances that were typed under their names."""
     return {"name": name} | {
         part: read_chance(typed) if part in CHANCES else typed
         for part, typed in parts.items()
@@ -57,7 +57,7 @@ def join_method_parts(name: str, parts: Mapping[str, str]) -> dict[str, Any]:
 
 
 def read_method(given: Mapping[str, str], place: str) -> dict[str, Any]:
-    """The question's fields that follow from its cell "method" and the columns of its parts."""
+    """Read a question's method from its cell "method" and from the columns of its parts."""
     cell = given.get("method", "")
     parts = {name: given[column] for column, name in METHOD_COLUMNS.items() if column in given}
     if cell.startswith("{"):
@@ -82,7 +82,7 @@ def read_method(given: Mapping[str, str], place: str) -> dict[str, Any]:
 
 
 def read_json_cell(cell: str, field: serializers.Field[Any, Any, Any, Any], place: str) -> Any:
-    """A cell may hold its field's JSON, as a program would write it."""
+    """Read a cell that holds its field's JSON, as a program would write it."""
     try:
         return field.run_validation(json.loads(cell))
     except (ValueError, RecursionError):
@@ -93,7 +93,7 @@ def read_json_cell(cell: str, field: serializers.Field[Any, Any, Any, Any], plac
 
 
 def read_items(cell: str) -> list[str]:
-    """Statements often hold commas, so a comma never separates them."""
+    """Split a list's statements. They often hold commas, so a comma never separates them."""
     with suppress(ValueError, RecursionError):
         if isinstance(listed := json.loads(cell), list) and all(type(e) is str for e in listed):
             return listed
@@ -102,7 +102,7 @@ def read_items(cell: str) -> list[str]:
 
 
 def read_weights(typed: str) -> list[float]:
-    """Raises `ValueError` with the cause. Commas are decimal ones if anything else separates."""
+    """Read weights, or raise `ValueError`. Beside another separator, a comma is a decimal mark."""
     text = typed.strip("[] ").replace("%", "")
     marks = r"[\s|;:]+" if re.search(r"[|;:\n]|[0-9] +[0-9]", text) else r"[\s,]+"
     weights = [fold_width(each).strip(",") for each in re.split(marks, text) if each]
@@ -119,7 +119,7 @@ def write_weights(weights: Sequence[float]) -> str:
 
 
 def write_cells(question: Question) -> dict[str, str | float]:
-    """The cells that this module reads. Excel would open "1/4" as a date, but not "1 in 4"."""
+    """Write the cells that this module reads. 1/4 becomes "1 in 4", or Excel would see a date."""
     method = question.method.to_json() if question.method else {}
     parts = {column: method.get(name, "") for column, name in METHOD_COLUMNS.items()}
     for name in CHANCES:

@@ -9,9 +9,7 @@ from surveys.common.quoting import quote, quote_all
 from surveys.common.spreadsheets.errors import SAVE_AGAIN, TableError, TooManyRows
 from surveys.common.spreadsheets.grids import Grid, SheetRow, UnreadableCell, explain_damage
 from surveys.common.spreadsheets.header import WantedColumn, find_header
-from surveys.common.spreadsheets.text_files import (
-    open_text,
-)
+from surveys.common.spreadsheets.text_files import open_text
 from surveys.common.spreadsheets.writing import unescape_formula
 
 UPLOAD_LIMIT = 10 * 2**20

@@ -93,9 +93,7 @@ class _Workbook:
         if ARC_STYLE in archive.parts:
             styles = styles.from_tree(fromstring(archive.read(ARC_STYLE)))
         self.styles = styles
-        formats = BUILTIN_FORMATS | dict(
-            enumerate(self.styles.number_formats, BUILTIN_FORMATS_MAX_SIZE)
-        )
+        formats = BUILTIN_FORMATS | dict(enumerate(styles.number_formats, BUILTIN_FORMATS_MAX_SIZE))
         # The number format of each style that shows more than a plain number, and whether that
         # is a percentage.
         self.formats: dict[int, tuple[str, bool]] = {}

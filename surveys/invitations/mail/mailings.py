@@ -20,8 +20,6 @@ from surveys.invitations.rosters import list_addresses, validate_addresses
 from surveys.locks import change_survey
 from surveys.models import Mailing, Roster, State, Survey, Undelivered
 
-NO_MAIL = "Mail is not set up on this server (EMAIL_URL). Download the invitations instead."
-
 
 @dataclass(frozen=True)
 class Progress:
@@ -52,7 +50,8 @@ class WaitingMail:
 def check_mailing(survey: Survey) -> None:
     check_inviting(survey)
     if not settings.MAIL_ENABLED:
-        raise Refused("no_mail", NO_MAIL)
+        detail = "Mail is not set up on this server (EMAIL_URL). Download the invitations instead."
+        raise Refused("no_mail", detail)
 
 
 def mail_invitations(survey: Survey, user: User, addresses: Sequence[str], letter: Letter) -> None:

@@ -70,6 +70,7 @@ def _list_due() -> QuerySet[Mailing]:
 
 
 def _take_turn(mailing: Mailing) -> None:
+    """Send some of a mailing's mail, and set the time of its next turn."""
     survey = mailing.survey
     addresses = list_addresses(survey)[mailing.start : mailing.end]
     if not mailing.prepared:

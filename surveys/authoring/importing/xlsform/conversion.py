@@ -18,7 +18,7 @@ from surveys.authoring.importing.xlsform.outline import (
     spell_key,
 )
 from surveys.authoring.importing.xlsform.routing import Routing, Rule, nest
-from surveys.authoring.importing.xlsform.rows import REPEAT, Changes, NoMatch, XlsRow, cite
+from surveys.authoring.importing.xlsform.rows import REPEAT, Changes, NoMatch, cite
 from surveys.authoring.importing.xlsform.wording import Writer
 from surveys.common.lists import join_first
 from surveys.definition.answer_types import WholeNumber, YesNo
@@ -41,13 +41,10 @@ def convert_by_key(file: FormFile, draft: Survey | None, **given: Mapping[str, A
     _check_names("languages", tags, outline.languages.names, "language")
     outline.use_languages({name: clean_tag(tag) for name, tag in tags.items()})
     candidates = {each.key: each for each in outline.candidates.values()}
-    never_asked = [
-        spell_key(row.name) for row in outline.form.rows if row not in outline.candidates
-    ]
-    _check_names("kinds", kinds, [*candidates, *never_asked, _THE_REST], "key")
-    _check_names(
-        "ranges", ranges, [key for key, each in candidates.items() if each.bounds], "integer"
-    )
+    unasked = [spell_key(row.name) for row in outline.form.rows if row not in outline.candidates]
+    _check_names("kinds", kinds, [*candidates, *unasked, _THE_REST], "key")
+    integers = [key for key, each in candidates.items() if each.bounds]
+    _check_names("ranges", ranges, integers, "integer")
     for key, each in candidates.items():
         each.decide(kinds.get(key, ""), kinds.get(_THE_REST, ""), ranges.get(key))
     return convert_form(outline)
@@ -60,10 +57,8 @@ def _check_names(field: str, given: Iterable[str], known: Sequence[str], noun: s
 
 
 def convert_form(outline: Outline) -> Source:
-    if undecided := outline.undecided:
-        names = join_first(
-            [f"{each.key} (row {each.row.number})" for each in undecided], _MOST_NAMED
-        )
+    if undecided := [f"{each.key} (row {each.row.number})" for each in outline.undecided]:
+        names = join_first(undecided, _MOST_NAMED)
         raise ValidationError(
             f"Name the kind of {names}: “private” for coins, or “direct” or “background” to have "
             "true answers sent. Put it in a column named “kind” in the sheet “survey”, or in "
@@ -88,7 +83,8 @@ class _Conversion:
         layout = Layout(outline, self.writer, asked)
         questions = {each.row.place: self._describe(each, layout) for each in asked}
         for row in (*(each.row for each in asked), *layout.carried):
-            self._list_unread(row)
+            if columns := join_first([cite(name) for name in row.unread], _MOST_NAMED):
+                self.changes.add(row, f"What it has under {columns} is left out.")
         fields = {"title": outline.form.title[:200], "language": language}
         fields |= {name: wording[OWN] for name, wording in layout.survey_texts.items()}
         return Source(
@@ -168,11 +164,6 @@ class _Conversion:
         conditions = {"show_if": own, "section_if": of_section if "section" in item else {}}
         written = {name: _write_rule(rule) for name, rule in conditions.items() if rule}
         return item | asked.describe_answers() | written
-
-    def _list_unread(self, row: XlsRow) -> None:
-        if row.unread:
-            columns = join_first([cite(name) for name in row.unread], _MOST_NAMED)
-            self.changes.add(row, f"What it has under {columns} is left out.")
 
     def _list_other_parts(self, asked: list[AskedRow]) -> Iterator[str]:
         form, used = self.outline.form, {each.row.list_name for each in asked}

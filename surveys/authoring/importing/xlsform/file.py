@@ -64,8 +64,9 @@ def open_xlsform(data: bytes, name: str) -> FormFile | None:
                     "In an XLSForm, the first row of the sheet “survey” names its columns. Delete "
                     "the rows above that one."
                 )
-            form.headers[sheet] = _read_header(sheet, top)
-            form.sheets[sheet] = list(_read_rows(sheet, top, rows))
+            names = [" ".join(cell.split()) for cell in top.cells]
+            form.headers[sheet] = _check_header(sheet, [name for name in names if name])
+            form.sheets[sheet] = list(_read_rows(sheet, names, rows))
     return form
 
 
@@ -88,8 +89,7 @@ def _name_column(header: str) -> str:
     return fold_name(header.partition(":")[0].strip())
 
 
-def _read_header(sheet: str, top: SheetRow) -> list[str]:
-    names = [" ".join(cell.split()) for cell in top.cells if cell]
+def _check_header(sheet: str, names: list[str]) -> list[str]:
     if len(names) > MAX_COLUMNS:
         raise TableError(f"The sheet {quote(sheet)} has {len(names):,} columns. {_LIMITS}")
     if twice := [name for name in names if names.count(name) > 1]:
@@ -97,8 +97,7 @@ def _read_header(sheet: str, top: SheetRow) -> list[str]:
     return names
 
 
-def _read_rows(sheet: str, top: SheetRow, rows: Iterator[SheetRow]) -> Iterator[Cells]:
-    names = [" ".join(cell.split()) for cell in top.cells]
+def _read_rows(sheet: str, names: list[str], rows: Iterator[SheetRow]) -> Iterator[Cells]:
     wording = {name for name in names if name and _name_column(name) in _WORDING}
     for number, row in rows:
         if number > MAX_ROWS + 1:

@@ -99,11 +99,8 @@ class Languages:
         if len(options) != 2:
             return None
         first, second = (option.label for option in options)
-        pairs = [
-            (fold_accents(first[name]), fold_accents(second[name]))
-            for name in first
-            if name in second
-        ]
+        shared = [name for name in first if name in second]
+        pairs = [(fold_accents(first[name]), fold_accents(second[name])) for name in shared]
         if not any(is_built_in(tag) for name, tag in self.tags.items() if name in first):
             names = options[0].name.lower(), options[1].name.lower()
             # An unnamed language may well be a built-in one, with other words than yes and no.
@@ -162,7 +159,6 @@ def _list_yes_and_no() -> set[tuple[str, str]]:
     pairs = set()
     for tag in BUILT_IN:
         with translation.override(tag):
-            pairs.add(
-                (fold_accents(translation.gettext("Yes")), fold_accents(translation.gettext("No")))
-            )
+            yes, no = translation.gettext("Yes"), translation.gettext("No")
+        pairs.add((fold_accents(yes), fold_accents(no)))
     return pairs
