@@ -7,6 +7,7 @@ import pytest
 
 from analytics.disclosure.totals import Cell
 from analytics.results.question_estimates import estimate_question
+from analytics.stats.results import IntervalEstimate
 from analytics.stats.shares.scores import ScoreCounts
 from analytics.stats.yes_count import YesCount
 from tests.analytics.methods.asking import METHODS, make_question, respond
@@ -88,5 +89,5 @@ def test_a_score_that_mixes_methods_covers_the_truth(share):
 
     scores = [ScoreCounts([YesCount(y, PEOPLE) for y in own], designs) for own in yeses.tolist()]
 
-    intervals = [{"interval": score.estimate()[1]} for score in scores]
+    intervals = [IntervalEstimate(*score.estimate()) for score in scores]
     assert 0.935 <= measure_coverage(intervals, share) <= 0.985
