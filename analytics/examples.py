@@ -1,17 +1,16 @@
 """The two example surveys. Simulated responses take the same path as real ones."""
 
 import random
-import secrets
 from typing import Any
+from uuid import uuid4
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from analytics.survey_worker import update_survey
 from surveys.authoring.editing import create_survey
 from surveys.authoring.lifecycle import close_survey, open_survey
 from surveys.authoring.scales import USUAL_SCALES
-from surveys.ballot_box.casting import cast_ballot
+from surveys.ballot_box.casting import cast_ballots
 from surveys.ballot_box.submissions import Submission
 from surveys.definition.mechanisms import Design
 from surveys.models import Survey
@@ -54,10 +53,8 @@ def add_closed_example(owner: User) -> Survey:
         questions=_list_questions(),
     )
     design, chance = survey.get_design(), random.Random()
-    with transaction.atomic():  # One wait for the disk instead of one a response.
-        for _ in range(RESPONSES):
-            fields = {"id": secrets.token_hex(16), "answers": _simulate_answers(design, chance)}
-            cast_ballot(survey.slug, Submission.from_fields(fields))
+    answers = (_simulate_answers(design, chance) for _ in range(RESPONSES))
+    cast_ballots(survey.slug, [Submission(uuid4(), {"answers": each}) for each in answers])
     close_survey(survey, owner)
     update_survey(survey)
     return survey

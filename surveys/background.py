@@ -104,7 +104,7 @@ def stop_background_threads(**_: Any) -> None:
 def background_task(
     threads: int, is_due: Callable[[], bool] | None = None
 ) -> "Callable[[Callable[Arguments, None]], Task[Arguments, None]]":
-    """Declare a task that has threads of its own. A cheap `is_due` spares one when it is idle."""
+    """Declare a task that has threads of its own. It starts none unless `is_due` says so."""
     options: dict[str, Any] = {"background_threads": threads}
     if is_due:
         options["is_due"] = staticmethod(is_due)

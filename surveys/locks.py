@@ -6,7 +6,7 @@ lock for each survey.
 
 import hashlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from django.db import OperationalError, connection, transaction
@@ -79,12 +79,9 @@ def reload_survey(survey: Survey) -> None:
         raise Http404("This survey has been deleted.") from None
 
 
-@contextmanager
-def try_to_run_alone(job: str) -> Iterator[bool]:
+def try_to_run_alone(job: str) -> AbstractContextManager[bool]:
     """Yield False if any thread or process is running the job already. A crash frees the lock."""
-    lock = _try_advisory_lock if connection.vendor == "postgresql" else _try_file_lock
-    with lock(job) as alone:
-        yield alone
+    return _try_advisory_lock(job) if connection.vendor == "postgresql" else _try_file_lock(job)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def validate_time_zone(name: str) -> None:
 
 
 def validate_year(moment: datetime) -> None:
-    """A year at the calendar's edge could not be shown in every time zone."""
+    """Refuse a year at the calendar's edge, which could not be shown in every time zone."""
     if not 1970 <= moment.year <= 9000:
         raise ValidationError("The year must be from 1970 to 9000.")
 

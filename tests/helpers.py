@@ -12,7 +12,7 @@ from analytics.results.worker import run_group_estimates
 from analytics.survey_worker import update_survey
 from surveys.accounts.credentials import create_token
 from surveys.authoring.lifecycle import close_survey
-from surveys.ballot_box.casting import cast_ballot
+from surveys.ballot_box.casting import cast_ballots
 from surveys.ballot_box.patterns import Patterns
 from surveys.ballot_box.submissions import Submission
 from surveys.definition.ballot_layout import BallotLayout
@@ -58,7 +58,7 @@ def payload(answers, **fields):
 
 def cast(survey, answers, times=1, **fields):
     for _ in range(times):
-        cast_ballot(survey.slug, Submission.from_fields(payload(answers, **fields)))
+        cast_ballots(survey.slug, [Submission.from_fields(payload(answers, **fields))])
 
 
 def finish(survey):

@@ -10,7 +10,6 @@ import django_stubs_ext
 from django.urls import reverse_lazy
 
 from surveys.accounts.single_sign_on import configuration as sign_on
-from surveys.common.languages import BUILT_IN
 from twocoin.hosting import environment, institution
 
 django_stubs_ext.monkeypatch()
@@ -46,7 +45,7 @@ CSRF_FAILURE_VIEW = "twocoin.http.errors.csrf_failure"
 if BASE_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    # A request counts as https unless the proxy says otherwise: see `http.gateway.replies`.
+    # A request counts as https unless the proxy says otherwise: see `http/gateway/replies.py`.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
@@ -248,27 +247,4 @@ UNFOLD: dict[str, Any] = {
             }
         ]
     },
-}
-
-# The pages about one survey, whichever app owns them. A link is a label, the name of a route,
-# and which surveys show it.
-SURVEY_MENU: dict[str, Any] = {
-    "home": "survey:results",
-    "checklist": "survey:open",
-    "plan": "survey:analyses",
-    "views": [("Projector", "survey:projector", lambda survey: survey.state != "draft")],
-    "tabs": [
-        ("Edit", "admin:surveys_survey_change", lambda survey: True),
-        ("Languages", "survey:languages", lambda s: s.translations or s.language not in BUILT_IN),
-        ("Planner", "survey:planner", lambda survey: survey.state == "draft"),
-        ("Invitations", "survey:invitations", lambda survey: survey.access == "invitation"),
-        ("Results", "survey:results", lambda survey: True),
-        ("Internal report", "survey:groups", lambda survey: survey.final),
-        ("Experiment", "survey:experiment", lambda survey: survey.experiment_slug),
-        ("Analyses", "survey:analyses", lambda survey: True),
-        ("Export", "survey:export", lambda survey: survey.state != "draft"),
-        ("Share", "survey:share", lambda survey: survey.state == "closed"),
-        ("Methods", "survey:methods", lambda survey: True),
-        ("Team", "survey:team", lambda survey: True),
-    ],
 }

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, cast
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -24,6 +23,7 @@ from surveys.accounts.access import get_survey, has_role
 from surveys.authoring.rewording import list_rewordings
 from surveys.authoring.waves import list_visible_waves
 from surveys.ballot_box.counting import count_received
+from surveys.common.languages import BUILT_IN
 from surveys.common.links import warn_of_link
 from surveys.errors import Refused
 from surveys.models import Role, State, Survey
@@ -69,7 +69,7 @@ def show_faults_in(form: BaseForm, field: str | None = None) -> Iterator[None]:
 def get_home_url(survey: Survey) -> str:
     if survey.state == State.DRAFT:
         return reverse("admin:surveys_survey_change", args=[survey.pk])
-    return reverse(settings.SURVEY_MENU["home"], args=[survey.pk])
+    return reverse("survey:results", args=[survey.pk])
 
 
 def redirect_home(survey: Survey) -> HttpResponseRedirect:
@@ -81,9 +81,8 @@ def describe_survey(request: HttpRequest, survey: Survey) -> dict[str, Any]:
     user = get_user(request)
     return {
         "survey": survey,
-        "checklist_url": reverse(settings.SURVEY_MENU["checklist"], args=[survey.pk]),
-        "views": _list_links(survey, "views"),
-        "tabs": _list_links(survey, "tabs"),
+        "checklist_url": reverse("survey:open", args=[survey.pk]),
+        "tabs": _list_tabs(survey),
         "received": count_received(survey),
         "waves": list_visible_waves(survey, user),
         "confirmations": [each.confirmed for each in list_rewordings(survey, user)],
@@ -93,23 +92,36 @@ def describe_survey(request: HttpRequest, survey: Survey) -> dict[str, Any]:
     }
 
 
-def _list_links(survey: Survey, part: str) -> list[tuple[str, str]]:
-    return [
-        (label, reverse(name, args=[survey.pk]))
-        for label, name, is_shown in settings.SURVEY_MENU[part]
-        if is_shown(survey)
+def _list_tabs(survey: Survey) -> list[tuple[str, str]]:
+    """List the label and address of each tab that this survey shows."""
+    draft = survey.state == State.DRAFT
+    tabs = [
+        ("Edit", "admin:surveys_survey_change", True),
+        ("Languages", "survey:languages", survey.translations or survey.language not in BUILT_IN),
+        ("Planner", "survey:planner", draft),
+        ("Invitations", "survey:invitations", survey.access == Survey.Access.INVITATION),
+        ("Results", "survey:results", True),
+        ("Internal report", "survey:groups", survey.final),
+        ("Experiment", "survey:experiment", survey.experiment_slug),
+        ("Analyses", "survey:analyses", True),
+        ("Export", "survey:export", not draft),
+        ("Share", "survey:share", survey.state == State.CLOSED),
+        ("Methods", "survey:methods", True),
+        ("Team", "survey:team", True),
     ]
+    return [(label, reverse(name, args=[survey.pk])) for label, name, shown in tabs if shown]
+
+
+def render_admin(
+    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    """Render any page with the admin's styles, colours and menus."""
+    return render(request, template, admin.site.each_context(request) | context, status=status)
 
 
 def render_page(
     request: HttpRequest, survey: Survey, template: str, title: str, **context: Any
 ) -> HttpResponse:
     """Render a template that extends `admin/survey/base.html`."""
-    shared = {
-        **admin.site.each_context(request),
-        **describe_survey(request, survey),
-        "opts": Survey._meta,
-        "original": survey,
-        "title": title,
-    }
-    return render(request, template, shared | context)
+    heading = {"opts": Survey._meta, "original": survey, "title": title}
+    return render_admin(request, template, describe_survey(request, survey) | heading | context)

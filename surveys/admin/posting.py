@@ -15,17 +15,17 @@ from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.sessions import middleware as sessions
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from surveys.admin.pages import render_admin
 from surveys.errors import OUTAGES
 from surveys.models import SentForm
 
@@ -146,8 +146,7 @@ def offer_to_resend(request: HttpRequest) -> HttpResponse | None:
         for name, values in request.POST.lists()
         for value in values
     ]
-    context = {**admin.site.each_context(request), "fields": fields}
-    return render(request, "admin/resend.html", context, status=403)
+    return render_admin(request, "admin/resend.html", {"fields": fields}, 403)
 
 
 def _is_from_this_site(request: HttpRequest) -> bool:

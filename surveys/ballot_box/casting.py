@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from uuid import UUID
@@ -38,38 +37,27 @@ class AlreadyStored(Exception):
     """The response's id has a receipt already, so the request is a retry."""
 
 
-@dataclass(frozen=True)
-class _BallotBox:
-    survey_id: int
-    state: State
-    needs_invitation: bool
-    layout: BallotLayout
-
-
-def cast_ballot(slug: str, submission: Submission) -> bool:
-    """Return once the response is committed: True if it is new, False if its id was known."""
-    try:
-        cast_ballots(slug, [submission])
-    except AlreadyStored:
-        return False
-    return True
-
-
 def cast_ballots(slug: str, submissions: Sequence[Submission]) -> None:
     """Commit all responses or none. Keys go in sorted, so that two servers cannot deadlock."""
     with casting_transaction(slug) as cursor:
-        box = _find_ballot_box(cursor, slug)
+        cursor.execute(_SELECT_SURVEY, [slug])
+        if (row := cursor.fetchone()) is None:
+            raise Refused("not_found", "There is no such survey.", 404)
+        survey_id, status, access, opened_at, *schedule = row
+        # SQLite's times come without their zone.
+        opens_at, closes_at = (at and at.replace(tzinfo=at.tzinfo or UTC) for at in schedule)
+        state, layout = find_state(status, opens_at, closes_at), _load_layout(survey_id, opened_at)
         # Receipts come first, or a retry would be refused for the invitation that it spent itself.
-        receipts = sorted((box.survey_id, submission.id.hex) for submission in submissions)
+        receipts = sorted((survey_id, submission.id.hex) for submission in submissions)
         if insert_rows(cursor, INSERT_RECEIPTS, receipts) < len(receipts):
             raise AlreadyStored
-        if box.state != State.OPEN:
-            raise Refused("not_open", _NOT_OPEN[box.state], 409, state=box.state.value)
-        ballots = [submission.encode_answers(box.layout) for submission in submissions]
+        if state != State.OPEN:
+            raise Refused("not_open", _NOT_OPEN[state], 409, state=state.value)
+        ballots = [submission.encode_answers(layout) for submission in submissions]
         tokens = [submission.read_invitation() for submission in submissions]
-        if box.needs_invitation:
-            _spend_invitations(cursor, box.survey_id, tokens)
-        insert_ballots(cursor, box.survey_id, ballots)
+        if access == Survey.Access.INVITATION:
+            _spend_invitations(cursor, survey_id, tokens)
+        insert_ballots(cursor, survey_id, ballots)
 
 
 def insert_ballots(cursor: CursorWrapper, survey_id: int, ballots: Sequence[bytes]) -> None:
@@ -77,18 +65,6 @@ def insert_ballots(cursor: CursorWrapper, survey_id: int, ballots: Sequence[byte
     keys = memoryview(secrets.token_bytes(8 * len(ballots))).cast("q")
     rows = sorted((key, survey_id, answers) for key, answers in zip(keys, ballots, strict=True))
     insert_rows(cursor, _INSERT_BALLOTS, rows)
-
-
-def _find_ballot_box(cursor: CursorWrapper, slug: str) -> _BallotBox:
-    cursor.execute(_SELECT_SURVEY, [slug])
-    if (row := cursor.fetchone()) is None:
-        raise Refused("not_found", "There is no such survey.", 404)
-    survey_id, status, access, opened_at, *schedule = row
-    # SQLite's times come without their zone.
-    opens_at, closes_at = (time and time.replace(tzinfo=time.tzinfo or UTC) for time in schedule)
-    state = find_state(status, opens_at, closes_at)
-    layout = _load_layout(survey_id, opened_at)
-    return _BallotBox(survey_id, state, access == Survey.Access.INVITATION, layout)
 
 
 @lru_cache(maxsize=128)

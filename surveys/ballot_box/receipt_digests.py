@@ -52,5 +52,5 @@ def _keeps_digests(survey: Survey) -> bool:
 
 
 def _digest(survey: Survey, receipt: UUID) -> bytes:
-    """A receipt is 128 random bits, so no key is needed to keep it from being guessed."""
+    """Hash a receipt. It needs no key, since nobody can guess its 128 random bits."""
     return hashlib.sha256(f"{survey.pk}:{receipt.hex}".encode()).digest()[:_DIGEST_BYTES]

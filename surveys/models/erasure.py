@@ -48,7 +48,7 @@ def overwritten_at(moment: Moment) -> Callable[[DataModel], DataModel]:
 
 
 def delete_in_batches(rows: QuerySet[Model]) -> None:
-    """SQLite has one writer, so a single large delete would keep respondents waiting."""
+    """Delete in steps on SQLite, whose one writer would otherwise keep respondents waiting."""
     if connection.vendor != "sqlite":
         rows.delete()
     key = rows.model._meta.pk_fields[-1].name

@@ -30,8 +30,9 @@ MOST_UNSEARCHED = 50
 
 @dataclass(frozen=True)
 class Form:
-    """`own` is true where people throw their own coins, on paper or on a page with no script.
+    """The questions as one person meets them.
 
+    `own` is true where people throw their own coins, on paper or on a page with no script.
     When such a page is refused, it is shown again with what was `entered`, by the inputs' names,
     and with the keys of the questions that are `missing` a valid answer.
     """
@@ -109,7 +110,7 @@ class FormField:
 
     @property
     def focused(self) -> bool:
-        return self.key in self.form.missing[:1]
+        return self.missing and self.key == self.form.missing[0]
 
     @property
     def jumps(self) -> Sequence[Jump]:

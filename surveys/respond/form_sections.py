@@ -55,7 +55,7 @@ def arrange_sections(form: Form) -> list[FormSection]:
         if (asked := [field for field in each if field.is_asked])
     ]
     # The invitation's field needs a first section that no draw can take away.
-    if not arranged or (arranged[1:] and all(field.needs for field in arranged[0].fields)):
+    if not arranged or (len(arranged) > 1 and all(field.needs for field in arranged[0].fields)):
         arranged.insert(0, FormSection("", []))
     return arranged
 

@@ -47,7 +47,7 @@ _CORRECTABLE = {
 
 
 def render_own_coins(pages: SurveyPages, form: Form | None = None, **context: object) -> Document:
-    """Without a `form`, a preview draws one version, and any other page holds every version."""
+    """Render the form. If none is given, a preview draws one version and other pages hold all."""
     if form is None:
         questions = pages.survey.get_questions()
         form = Form(questions, own=True, draw=Draw.make(questions) if pages.preview else UNDRAWN)
@@ -132,7 +132,7 @@ def _find_survey(slug: str) -> Survey:
 
 
 def _lacks_name(request: HttpRequest, survey: Survey) -> bool:
-    """With no script and no cookie, a form can keep its draws only through a name in its URL."""
+    """Tell whether the URL needs a name, which alone can keep draws without script or cookie."""
     return not request.GET.get("form") and bool(list_weights(survey.get_questions()))
 
 

@@ -14,12 +14,7 @@ from surveys.respond.completion import find_completion, list_placeholders
 from surveys.respond.cover import list_guides
 from surveys.respond.form import Form
 from surveys.respond.form_sections import arrange_sections
-from surveys.respond.rendering import (
-    SurveyPages,
-    describe_form,
-    offers_own_coins,
-    throws_coins,
-)
+from surveys.respond.rendering import SurveyPages, describe_form, offers_own_coins, throws_coins
 from surveys.respond.routing.draws import MAX_VERSIONS, Draw, list_versions
 from surveys.respond.routing.needs import has_routing
 from surveys.respond.routing.on_paper import list_cells
@@ -40,24 +35,20 @@ def render_form(
 
     A closed survey keeps its scripts, so that they can settle a response that waits in the browser.
     """
-    form = Form(questions := pages.survey.get_questions())
-    shows_coins = throws_coins(questions) and not list_guides(questions)
-    needed = {
-        "languages": is_multilingual(pages.survey) and not pages.preview,
-        **dict.fromkeys(_FORM_SCRIPTS, True),
-        **dict.fromkeys(("draws", "routing"), has_routing(questions)),
-        "search": any(field.is_searchable for field in form.fields),
-        **dict.fromkeys(scripts, True),
-        "practice": shows_coins and pages.state == State.OPEN,
-    }
+    questions = pages.survey.get_questions()
+    form = Form(questions)
+    names = ["languages"] if is_multilingual(pages.survey) and not pages.preview else []
+    names += _FORM_SCRIPTS
+    if has_routing(questions):
+        names += ["draws", "routing"]
+    if any(field.is_searchable for field in form.fields):
+        names.append("search")
+    names += scripts
+    if pages.state == State.OPEN and throws_coins(questions) and not list_guides(questions):
+        names.append("practice")
     paged, size = len(arrange_sections(form)) > 1, questions.layout.longest_submission
-    return pages.render(
-        template,
-        {"paged": paged, "size": size, **context},
-        form=form,
-        scripts=[name for name in needed if needed[name]],
-        allow=["connect-src", *allow],
-    )
+    context = {"paged": paged, "size": size, **context}
+    return pages.render(template, context, form=form, scripts=names, allow=["connect-src", *allow])
 
 
 def render_survey(pages: SurveyPages) -> Document:

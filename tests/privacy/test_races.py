@@ -49,8 +49,8 @@ def test_closing_waits_for_a_cast_that_has_found_the_survey_open(survey, monkeyp
         assert not closings[0].done()
         return box
 
-    find, closings = casting._find_ballot_box, []
-    monkeypatch.setattr(casting, "_find_ballot_box", find_then_close)
+    find, closings = casting._load_layout, []
+    monkeypatch.setattr(casting, "_load_layout", find_then_close)
     with ThreadPoolExecutor(1) as pool:
         cast(survey, {"tabs": 1})
 

@@ -10,7 +10,6 @@ from django.contrib.auth.models import User
 from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.core.management.base import OutputWrapper
 from django.db import connection
 from django.utils.crypto import get_random_string
 from filelock import FileLock
@@ -24,7 +23,7 @@ from twocoin.hosting.planner_samples import forbid_samples
 
 def start_instance() -> None:
     with explain_database_faults():
-        prepare_instance(OutputWrapper(sys.stdout))
+        prepare_instance()
         messages = checks.run_checks(tags=["twocoin", "urls"], databases=["default"])
     connection.close()
     for message in messages:
@@ -34,7 +33,7 @@ def start_instance() -> None:
         print(f"Warning: {line}", file=sys.stderr)
 
 
-def prepare_instance(stdout: OutputWrapper) -> None:
+def prepare_instance() -> None:
     with _prepare_alone():
         if is_unmigrated():
             if connection.vendor == "sqlite":
@@ -46,7 +45,7 @@ def prepare_instance(stdout: OutputWrapper) -> None:
         Installation.objects.filter(key_fingerprint="").update(key_fingerprint=fingerprint_key())
         check_key()
         if not User.objects.exists():
-            _create_admin(stdout)
+            print(_create_admin(), flush=True)
 
 
 def has_other_key(database: str = "default") -> bool:
@@ -55,7 +54,7 @@ def has_other_key(database: str = "default") -> bool:
 
 
 def check_key() -> None:
-    """With two keys on one database, logins and invitations would work only by chance."""
+    """Refuse a second key, with which logins and invitations would work only by chance."""
     if has_other_key():
         raise ImproperlyConfigured(
             "TWOCOIN_SECRET_KEY: this database was set up with another secret key. Give every "
@@ -75,14 +74,13 @@ def _prepare_alone() -> Iterator[None]:
         cursor.execute("SELECT pg_advisory_unlock(0, 0)")
 
 
-def _create_admin(stdout: OutputWrapper) -> None:
+def _create_admin() -> str:
+    """Create the first user, and return the line that tells the operator how to log in."""
     chosen = os.environ.get("TWOCOIN_ADMIN_PASSWORD")
     password = chosen or (get_random_string(20) if settings.PASSWORD_LOGIN else None)
     User.objects.create_superuser("admin", password=password)
     if chosen:
-        stdout.write("Created the user admin, with the password in TWOCOIN_ADMIN_PASSWORD.")
-    elif password:
-        stdout.write(f"Created the user admin. Its password, shown only now: {password}")
-    else:
-        stdout.write("Created the user admin with no password, since passwords are turned off.")
-    stdout.flush()
+        return "Created the user admin, with the password in TWOCOIN_ADMIN_PASSWORD."
+    if password:
+        return f"Created the user admin. Its password, shown only now: {password}"
+    return "Created the user admin with no password, since passwords are turned off."

@@ -4,13 +4,12 @@ import logging
 import sys
 
 from django.conf import settings
-from django.contrib import admin
 from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
 from django.views import defaults
 
+from surveys.admin.pages import render_admin
 from surveys.admin.posting import offer_to_resend
 from surveys.errors import OUTAGES, error_response
 from surveys.respond.problems import explain_problem
@@ -48,14 +47,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def _forbid(request: HttpRequest, title: str, detail: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return error_response(403, "forbidden", detail)
-    return _render_page(request, 403, title=title, detail=detail)
-
-
-def _render_page(request: HttpRequest, status: int, **context: str) -> HttpResponse:
-    """Render an error page with the admin's styles and colours."""
-    return render(
-        request, f"{status}.html", admin.site.each_context(request) | context, status=status
-    )
+    return render_admin(request, "403.html", {"title": title, "detail": detail}, 403)
 
 
 def _describe_address() -> str:
@@ -73,7 +65,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponseBase:
         detail = "The API has no such route. Check its final slash, or see /api/v1/schema/."
         return error_response(404, "not_found", detail)
     if request.path.startswith("/admin/"):
-        return _render_page(request, 404)
+        return render_admin(request, "404.html", {}, 404)
     # This is probably a respondent who left /s/ out of a link, so send the respondents' page.
     error = error_response(404, "not_found", "There is nothing at this address.")
     return explain_problem(request, error)

@@ -4,18 +4,16 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import admin
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 
 from surveys.accounts.login import CODE_INPUT, confirm_identity
 from surveys.accounts.single_sign_on.fresh_logins import confirms_with_code, get_proof
 from surveys.accounts.single_sign_on.identities import uses_provider
 from surveys.accounts.two_factor import has_two_factor
-from surveys.admin.pages import get_user, show_faults_in
+from surveys.admin.pages import get_user, render_admin, show_faults_in
 
 ROWS_A_PAGE = 50
 NOT_FRESH = "Nothing was changed. First show that it is you, and then send the form again."
@@ -67,8 +65,8 @@ def render_account_page(
     request: HttpRequest, template: str, title: str, **context: Any
 ) -> HttpResponse:
     """Render a page. A new password, token or code goes into this reply, and never a session."""
-    shared = {**admin.site.each_context(request), "title": title, "content_title": title}
-    return render(request, f"admin/account/{template}.html", shared | context)
+    titles = {"title": title, "content_title": title}
+    return render_admin(request, f"admin/account/{template}.html", titles | context)
 
 
 def get_page(request: HttpRequest, rows: QuerySet[Any]) -> "Page[Any]":

@@ -12,9 +12,9 @@ from functools import wraps
 
 from django import forms
 from django.conf import settings
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.log import log_response
@@ -26,7 +26,7 @@ from surveys.accounts.single_sign_on import fresh_logins, identities
 from surveys.accounts.single_sign_on.admission import SignOnFailed, Visitor, read_visitor
 from surveys.accounts.single_sign_on.configuration import get_provider
 from surveys.accounts.two_factor import has_two_factor
-from surveys.admin.pages import get_user, show_faults_in
+from surveys.admin.pages import get_user, render_admin, show_faults_in
 
 LOGIN, CONFIRM, LINK = "login", "confirm", "link"
 _MAY_LINK_UNTIL = "may_link_until"
@@ -54,10 +54,9 @@ def sign_on_view(view: SignOnView) -> SignOnView:
         try:
             return view(request)
         except SignOnFailed as failure:
-            context = {**admin.site.each_context(request), "detail": str(failure)}
-            context["status"] = failure.status
+            context = {"detail": str(failure), "status": failure.status}
             template = "admin/account/sign_on_failed.html"
-            response = render(request, template, context, status=failure.status)
+            response = render_admin(request, template, context, failure.status)
             # This escapes line breaks, and keeps Django from logging the status as a second line.
             cause = failure.cause[:400]
             log_response("Single sign-on failed: %s", cause, response=response, logger=logger)

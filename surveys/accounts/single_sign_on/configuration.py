@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from surveys.common.lists import join_words
 
+# Stored sessions name this path, so moving the class would log their owners out.
 PROVIDER_BACKEND = "surveys.accounts.single_sign_on.identities.ProviderBackend"
 DISCOVERY_PATH = "/.well-known/openid-configuration"
 GOOGLE = "https://accounts.google.com"
@@ -92,7 +93,7 @@ def read_password_login(provider: ProviderSettings | None) -> bool:
 
 
 def list_backends(password_login: bool) -> list[str]:
-    """Django ends a session whose backend has gone, so turning passwords off ends theirs."""
+    """List the backends. Without the one for passwords, Django ends the sessions that used it."""
     passwords = ["django.contrib.auth.backends.ModelBackend"] if password_login else []
     return ["axes.backends.AxesStandaloneBackend", *passwords, PROVIDER_BACKEND]
 

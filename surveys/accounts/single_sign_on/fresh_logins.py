@@ -54,5 +54,5 @@ def _read_signed(user: User, text: str, lifetime: timedelta) -> str | None:
 
 
 def _make_signer(user: User) -> signing.TimestampSigner:
-    """The stored password is in the salt, so a reset or a new link ends every proof."""
+    """Sign with the stored password in the salt, so that a reset or a new link ends all proofs."""
     return signing.TimestampSigner(salt=f"{__name__}:{user.password}")

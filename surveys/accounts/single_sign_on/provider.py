@@ -50,7 +50,7 @@ class ProviderReply:
     userinfo: Mapping[str, Any] | None
 
     def check_fresh(self) -> None:
-        """A browser can drop `prompt` from the address, so only the signed `auth_time` counts."""
+        """Check the signed `auth_time`, since a browser can drop `prompt` from the address."""
         at = self.id_token.get("auth_time")
         earliest = max(self.attempt.started, time.time() - FRESH_MINUTES * 60)
         if not isinstance(at, int | float) or at < earliest - CLOCK_SKEW_SECONDS:

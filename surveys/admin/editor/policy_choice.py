@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.html import format_html
@@ -124,5 +123,5 @@ def list_needs_for_rows(draft: Survey) -> Iterator[str]:
             '<a class="underline" href="{}" target="_blank">remove that in a new tab</a> '
             "and save again.",
             need,
-            reverse(settings.SURVEY_MENU["plan"], args=[draft.pk]),
+            reverse("survey:analyses", args=[draft.pk]),
         )

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -34,7 +33,7 @@ Fieldset = tuple[str | None, dict[str, list[str]]]
 _TEXTS = ("introduction", "consent", "contact", "closing_message")
 # Each of these buttons saves the form, and then leads to another page.
 _NEXT_PAGES = {
-    "_open": settings.SURVEY_MENU["checklist"],
+    "_open": "survey:open",
     "_preview": "survey:preview",
     "_languages": "survey:languages",
     "_import": "survey:import",

@@ -1,4 +1,4 @@
-"""Deleted rows live on in SQLite's log, and in copies left behind when pages were split.
+"""Scrub SQLite, where deleted rows live on in the log and in copies left when pages were split.
 
 `secure_delete` zeroes a deleted row and a freed page, but not those copies. So every page of a
 table must be replaced, and then the log emptied.

@@ -56,5 +56,5 @@ def _list_frames(form: Form) -> list[tuple[str, list[FormField]]]:
     return [
         *(("> div", section.fields) for section in sections),
         *((".block", block.fields) for block in blocks),
-        *((".grid", run) for block in blocks for run in block.runs if run[1:]),
+        *((".grid", run) for block in blocks for run in block.runs if len(run) > 1),
     ]

@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.core.management.base import OutputWrapper
 from django.test import Client
 from django.utils import timezone
 
@@ -150,11 +149,11 @@ def test_passwords_can_be_turned_off_and_there_is_a_way_back_in(
     assert is_in(log_in("admin", "a new and long password").client)
 
 
-def test_a_first_start_with_passwords_off_makes_no_password(db, configure, monkeypatch):
+def test_a_first_start_with_passwords_off_makes_no_password(db, configure, monkeypatch, capsys):
     monkeypatch.delenv("TWOCOIN_ADMIN_PASSWORD", raising=False)
     configure(TWOCOIN_PASSWORD_LOGIN="off")
-    prepare_instance(OutputWrapper(output := io.StringIO()))
-    assert "with no password" in output.getvalue()
+    prepare_instance()
+    assert "with no password" in capsys.readouterr().out
     assert not User.objects.get(username="admin", is_superuser=True).has_usable_password()
 
 

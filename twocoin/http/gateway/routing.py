@@ -12,7 +12,7 @@ from surveys.definition.ballot_layout import MAX_SUBMISSION_BYTES
 from twocoin.http.gateway.pools import RequestPool
 from twocoin.http.gateway.requests import BodyReader, ClientGone, NoRoomForBody, make_environ
 from twocoin.http.gateway.submissions import SubmissionQueue
-from twocoin.http.middleware import ANONYMOUS_PREFIXES, NO_ROOM, SURVEY_PREFIXES
+from twocoin.http.middleware import ANONYMOUS_PREFIXES, MONITOR_PREFIXES, NO_ROOM, SURVEY_PREFIXES
 
 UPLOAD_MEMORY_BYTES = 200 * 1024 * 1024
 _SUBMIT_PATH = re.compile("/s/([-a-zA-Z0-9_]+)/submit")
@@ -72,7 +72,7 @@ class Gateway:
     def _choose_pool(self, path: str, posted: bool) -> RequestPool:
         if path.startswith(SURVEY_PREFIXES):
             return self.respondent_pages
-        if path.startswith(("/healthz", "/metrics")):
+        if path.startswith(MONITOR_PREFIXES):
             return self.health_checks
         if path.startswith(("/r/", settings.STATIC_URL)):
             return self.reports_and_files

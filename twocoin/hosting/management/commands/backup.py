@@ -21,13 +21,8 @@ _RELEASE_KEY = """
 """
 
 
-def write_backup(path: Path) -> int:
-    """Write the file whole or not at all. Return how many opened surveys are not final yet."""
-    if connection.vendor != "sqlite":
-        raise CommandError("This instance is on PostgreSQL. Back it up with pg_dump.")
-    if os.path.lexists(path):
-        raise CommandError(f"{path} exists already. Name a new file.")
-    unfinished = Survey.objects.filter(final=False).exclude(status=State.DRAFT).count()
+def _write_backup(path: Path) -> None:
+    """Write the file whole or not at all."""
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".twocoin-") as folder:
             draft = Path(folder, "backup")
@@ -42,7 +37,6 @@ def write_backup(path: Path) -> int:
             draft.rename(path)
     except (OSError, OperationalError, sqlite3.Error) as error:
         raise CommandError(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
-    return unfinished
 
 
 class Command(BaseCommand):
@@ -53,7 +47,12 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a new file")
 
     def handle(self, *, file: Path, **_: Any) -> None:
-        unfinished = write_backup(file)
+        if connection.vendor != "sqlite":
+            raise CommandError("This instance is on PostgreSQL. Back it up with pg_dump.")
+        if os.path.lexists(file):
+            raise CommandError(f"{file} exists already. Name a new file.")
+        unfinished = Survey.objects.filter(final=False).exclude(status=State.DRAFT).count()
+        _write_backup(file)
         self.stdout.write(
             f"Wrote {file}. To restore, put it into an empty data folder as twocoin.sqlite3, "
             f"with the secret key from TWOCOIN_SECRET_KEY or {settings.DATA_DIR / 'secret_key'}."

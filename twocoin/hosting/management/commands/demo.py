@@ -15,7 +15,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
-        prepare_instance(self.stdout)
+        prepare_instance()
         owner = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
         if owner is None:
             raise CommandError("The examples need an owner: run `twocoin createsuperuser` first.")
