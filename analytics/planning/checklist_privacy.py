@@ -6,7 +6,7 @@ from analytics.planning.consent import warn_of_consent
 from analytics.planning.survey_design import SurveyDesign
 from analytics.presentation.noise_sentences import state_margins_by_size
 from surveys.authoring.overlaps import warn_of_overlaps
-from surveys.definition.mechanisms import format_epsilon
+from surveys.definition.mechanisms.base import format_epsilon, format_odds
 from surveys.definition.policies import MAX_UNLINKABLE_QUESTIONS
 from surveys.experiments.checks import warn_of_false_cover
 from surveys.models import Survey
@@ -37,11 +37,11 @@ def _state_odds(design: SurveyDesign, large: bool) -> str:
     most = max(odds, default=design.survey.get_design().odds_ratio)
     usual = most if any(question.method for question in private) else min(odds, default=most)
     text = (
-        f"One private answer shifts the odds on what is true by at most {usual:g} to 1, so a "
-        f"suspicion of 10% can become {usual / (usual + 9):.0%}."
+        f"One private answer shifts the odds on what is true by at most {format_odds(usual)} to 1, "
+        f"so a suspicion of 10% can become {usual / (usual + 9):.0%}."
     )
     if most > usual:
-        text += f" With your longest list of choices, it is {most:g} to 1."
+        text += f" With your longest list of choices, it is {format_odds(most)} to 1."
     if design.questions.rests_on_secrets:
         text += " That assumes that nobody knows the person's unrelated answers."
     if large:

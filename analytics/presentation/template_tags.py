@@ -12,6 +12,7 @@ from analytics.presentation.wording import (
     format_range,
     is_vague,
 )
+from surveys.definition.mechanisms.base import format_odds
 
 register = template.Library()
 register.filter("percent", format_percent)
@@ -26,4 +27,4 @@ register.filter("points", format_points)
 register.filter("chance", format_chance)
 register.filter("one_line", lambda text: " ".join(text.split()))
 register.filter("typed_percent", lambda share: f"{100 * share:g}%")
-register.filter("odds", lambda epsilon: f"{math.exp(epsilon):g} to 1")
+register.filter("odds", lambda epsilon: f"{format_odds(math.exp(epsilon))} to 1")

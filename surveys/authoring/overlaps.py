@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from surveys.definition.gates import find_gates
+from surveys.definition.mechanisms.base import format_odds
 from surveys.definition.questions import Question
 
 # English words that frame a question. Negations are here because a reversed question gives away
@@ -60,9 +61,10 @@ def _state_joint_odds(a: Question, b: Question) -> str:
     if not (a.private and b.private):
         return ""
     one, other = a.design.odds_ratio, b.design.odds_ratio
+    both, alone = format_odds(one * other), format_odds(max(one, other))
     return (
-        f": the two answers can shift the odds on one secret by {one * other:g} to 1, where one "
-        f"alone shifts them by {max(one, other):g} to 1"
+        f": the two answers can shift the odds on one secret by {both} to 1, where one alone "
+        f"shifts them by {alone} to 1"
     )
 
 

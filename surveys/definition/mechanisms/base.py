@@ -169,7 +169,7 @@ class Mechanism(ABC):
         return math.log(self.odds_ratio)
 
     def state_cover(self) -> str:
-        return f"One answer shifts the odds by at most {self.odds_ratio:g} to 1."
+        return f"One answer shifts the odds by at most {format_odds(self.odds_ratio)} to 1."
 
     def misread(self, share: float, straying: float) -> float:
         """Find what a true `share` reads as, if a share of people act as `drawback` says."""
@@ -217,6 +217,11 @@ def find_first(faulty: NDArray[np.bool_]) -> int | None:
 def format_epsilon(epsilon: float) -> str:
     """Round up, so that no page claims more privacy than there is."""
     return f"{math.ceil(round(epsilon * 100, 9)) / 100:.2f}"
+
+
+def format_odds(odds: float) -> str:
+    """Round up as for ε, and leave out the decimals of whole odds."""
+    return format_epsilon(odds).rstrip("0").removesuffix(".")
 
 
 def format_fraction(chance: Any) -> str:

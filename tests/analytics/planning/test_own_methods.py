@@ -118,6 +118,14 @@ def test_the_paperwork_gives_each_question_its_own_method_and_every_sum_its_limi
     assert (designs["sold"]["epsilon"], registered["epsilon_total_leaves_out"]) == (None, ["sold"])
 
 
+def test_every_page_rounds_a_methods_odds_up_to_two_decimals(owner_client, make_draft):
+    method = CROSSWISE["method"] | {"p": 0.3}  # Its odds are 7 to 3, or 2.333… to 1.
+    draft = make_draft(questions=[CROSSWISE | {"method": method}])
+    for page in ("planner", "open", "methods", "results"):
+        text = owner_client.get(f"/admin/surveys/survey/{draft.pk}/{page}/").text
+        assert set(re.findall(r"2\.\d+ to 1\b", text)) == {"2.34 to 1"}, page
+
+
 def test_a_pasted_consent_paragraph_is_out_of_date_once_a_method_changes():
     drafts = [Survey(questions=[each], min_group=1) for each in (COINS, CROSSWISE, UNRELATED, LIST)]
     for pasted in drafts:
