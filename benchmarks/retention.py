@@ -13,7 +13,7 @@ from analytics.survey_worker import finalize_surveys, update_survey
 from benchmarks.groups import make_closed_survey
 
 if __name__ == "__main__":
-    survey = make_closed_survey("rows")
+    survey = make_closed_survey(100_000, 44, 16, [12, 8, 6, 4, 3, 2], {"release": "rows"})
     update_survey(survey)
     shorten_retention(survey, workbench.OWNER, 0, confirmed=True)
     start = time.process_time()

@@ -14,7 +14,8 @@ from surveys.accounts.credentials import create_token
 from surveys.authoring.editing import create_survey
 from surveys.authoring.lifecycle import open_survey
 from surveys.ballot_box.patterns import Patterns
-from surveys.models import Ballot, Tally
+from surveys.models import Ballot
+from surveys.models.tally import Tally
 from tests.helpers import PASSWORD
 
 PRIVATE, BACKGROUND, CHOICES = 37, 3, 8
