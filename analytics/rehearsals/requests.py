@@ -20,6 +20,7 @@ from analytics.rehearsals.scenario import (
     REHEARSED_FIELDS,
     Scenario,
     check_headcounts,
+    find_fault,
 )
 from analytics.rehearsals.workload import MAX_SECONDS_IN_REQUEST, check_workload, estimate_workload
 from analytics.results.groups import GroupResults, StoredGroups
@@ -139,7 +140,7 @@ def _keep_fitting_headcounts(survey: Survey, scenario: Scenario) -> dict[str, An
         for by in survey.get_questions().background
         if (counts := scenario.groups.get(by.key))
         and set(counts) == set(by.choices)
-        and sum(counts.values()) >= scenario.responses
+        and not find_fault(by, counts, scenario.responses)
     }
 
 

@@ -121,6 +121,17 @@ def test_the_checklist_repeats_the_verdict_while_the_headcounts_fit(owner_client
     assert read_verdict(draft).text.endswith("taken to be equal.")
 
 
+def test_the_checklist_keeps_the_headcounts_of_teams_that_hold_only_some_people(
+    owner_client, make_draft
+):
+    dept = {"key": "dept", "text": "Department", "kind": "background", "choices": ["Tech", "HR"]}
+    team = dept | {"key": "team", "text": "Team", "choices": ["Web", "Ops"], "within": "dept"}
+    draft = make_draft(questions=[dept, team | {"parents": ["Tech", "Tech"]}, {"text": "Tabs?"}])
+    page = rehearse(owner_client, draft, Tech=100, HR=100, Web=97, Ops=3)
+    verdict = page.context["result"]["verdict"]
+    assert read_verdict(draft).text == "\n".join([verdict["headline"], *verdict["sentences"]])
+
+
 def test_the_checklist_does_not_simulate_what_would_keep_it_waiting(make_draft):
     assert "A rehearsal says by how much" in read_verdict(make_draft(expected_responses=10**8)).text
 
