@@ -147,6 +147,8 @@ def estimate_choices(
     counts: ArrayLike, design: ChoiceDesign, confidence: float = CONFIDENCE
 ) -> ChoiceShares:
     """Estimate each choice's true share from how often each was reported."""
+    if not isinstance(design, ChoiceDesign):
+        raise ValueError(f"Counts of choices need a ChoiceDesign, not {design!r}.")
     if np.shape(counts) != (len(design.choices),):
         raise ValueError("Give one count for each choice.")
     codes = np.arange(len(design.choices), dtype=np.int32)

@@ -51,9 +51,7 @@ class Counted(ReportSample):
             share = estimate_exact_total(int(count.yes), int(count.n), design, confidence)
         if design.forces_answers:
             return share
-        # The usual warnings speak of chance that told people what to say.
-        warnings = ("design_misfit",) if share.warnings else ()
-        return replace(share, yes=design.orient_count(share.yes, share.n), warnings=warnings)
+        return replace(share, yes=design.orient_count(share.yes, share.n))
 
     @cached_property
     def likelihood(self) -> ShareLikelihood:
@@ -116,8 +114,9 @@ def find_standard_error(yes: float, n: float, design: Design) -> float:
 
 def find_misfit(yes: int, n: int, design: Design) -> tuple[str, ...]:
     """Warn if an exact one-sided test puts the count outside what the design can produce."""
-    if chance_of_at_most(yes, n, design.forced_yes) < MISFIT_LEVEL:
-        return ("too_few_yes",)
-    if chance_of_at_most(n - yes, n, design.forced_no) < MISFIT_LEVEL:
-        return ("too_many_yes",)
-    return ()
+    too_few = chance_of_at_most(yes, n, design.forced_yes) < MISFIT_LEVEL
+    if not (too_few or chance_of_at_most(n - yes, n, design.forced_no) < MISFIT_LEVEL):
+        return ()
+    if not design.forces_answers:  # The other warnings speak of chance telling people what to say.
+        return ("design_misfit",)
+    return ("too_few_yes",) if too_few else ("too_many_yes",)

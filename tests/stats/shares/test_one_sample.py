@@ -141,6 +141,8 @@ def test_a_noisy_arm_does_not_drown_a_direct_one_in_a_cautious_test():
 def test_four_choices_match_rrreg():
     found = stats.estimate_choices([541, 298, 208, 153], ChoiceDesign(list("ABCD"), 1 / 12))
     assert [c.estimate for c in found.choices] == approx([0.55125, 0.2475, 0.135, 0.06625])
+    with pytest.raises(ValueError, match="need a ChoiceDesign"):
+        stats.estimate_choices([541, 298], TWO_COIN)
 
 
 @pytest.mark.parametrize(

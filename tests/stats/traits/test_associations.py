@@ -9,11 +9,12 @@ from scipy.special import xlogy
 
 from analytics.stats.results import Table
 from analytics.stats.traits.associations import estimate_association
+from analytics.stats.traits.how_many import estimate_how_many
 from analytics.stats.traits.patterns import mix_patterns
 from surveys.definition.mechanisms import TWO_COIN, Design
 from surveys.models import Survey
 from tests.analytics.planning.own_methods import CROSSWISE
-from tests.stats.checks import ANY_DESIGNS, assert_plain
+from tests.stats.checks import ANY_DESIGNS, assert_plain, weigh_counts
 
 KNOWN = Table(neither=359, only_a=193, only_b=245, both=203)
 COUNTS = st.one_of(st.integers(0, 5), st.integers(0, 500), st.integers(0, 10**6))
@@ -109,6 +110,8 @@ def test_a_crosswise_misfit_is_not_blamed_on_coins():
     found = estimate_association(Table(500, 5, 480, 5), crosswise, design_b=TWO_COIN)
 
     assert found.warnings[0] == "design_misfit"
+    assert weigh_counts({"all": (10, 990)}, {"all": 1}, crosswise).warnings == ("design_misfit",)
+    assert estimate_how_many([980, 10, 0], crosswise).warnings == ("design_misfit",)
 
 
 def test_no_reports_give_no_figures_and_negative_counts_are_refused():
