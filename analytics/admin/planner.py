@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -28,7 +27,7 @@ from analytics.planning.planner import (
 from analytics.planning.question_margins import count_question_margins
 from analytics.planning.survey_design import SurveyDesign
 from analytics.stats.planning import Asking
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
 from surveys.authoring.editing import edit_survey
 from surveys.definition.mechanisms import DIRECT, ItemList
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
@@ -115,18 +114,19 @@ def _plan(request: HttpRequest, survey: Survey) -> dict[str, Any]:
     start = {"share": 20, "known": "respondents", "margin": 5, "choices": 2}
     start["respondents"] = survey.audience or USUAL_AUDIENCE
     form = PlannerForm(start | request.GET.dict(), label_suffix="")
-    if not form.is_valid():
-        return {"form": form}
+    if form.is_valid():
+        with show_faults_in(form):
+            return _forecast(request, survey, form)
+    return {"form": form}
+
+
+def _forecast(request: HttpRequest, survey: Survey, form: PlannerForm) -> dict[str, Any]:
     assumptions, design = Assumptions(**form.cleaned_data), SurveyDesign(survey)
     name, questions = design.usual.name, design.questions
     designs: Mapping[str, Asking] = assumptions.designs
     if own_method := name not in designs:  # No question uses the coins, so none are compared.
         designs = {name: design.usual, DIRECT.name: DIRECT}
-    try:
-        forecasts = forecast_designs(assumptions, designs)
-    except ValidationError as error:
-        form.add_error(None, error)
-        return {"form": form}
+    forecasts = forecast_designs(assumptions, designs)
     by_design = {forecast.design: forecast for forecast in forecasts}
     n = by_design[name].respondents
     mixed = any(q.condition for q in questions) or any(
@@ -154,10 +154,8 @@ def _compare_methods(
     form = ChancesForm(find_chances(draft.get_questions()) | request.GET.dict())
     methods = []
     if form.is_valid():
-        try:
+        with show_faults_in(form):
             methods = forecast_methods(assumptions, form.cleaned_data, draft.get_design())
-        except ValidationError as error:
-            form.add_error(None, error)
     changed = form.errors or "methods" in request.GET or form.cleaned_data != USUAL_CHANCES
     wanted = changed or draft.get_questions().with_methods
     return {"chances_form": form, "methods": methods, "methods_open": wanted}

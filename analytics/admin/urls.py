@@ -2,14 +2,7 @@
 
 from django.urls import path
 
-from analytics.admin import (
-    analyses,
-    holdouts,
-    methods_sheet,
-    opening,
-    planner,
-    results,
-)
+from analytics.admin import analyses, holdouts, methods_sheet, opening, planner, results
 from analytics.admin.rehearsal import rehearsal_page
 from analytics.exports import admin as exports
 from analytics.reports.internal import admin as report

@@ -55,7 +55,7 @@ class SimulatedResults:
 
 @dataclass(frozen=True)
 class RehearsalResult:
-    """It is `current` until the survey's questions or privacy settings change."""
+    """A rehearsal is `current` until the survey's questions or privacy settings change."""
 
     id: int
     simulated: bool

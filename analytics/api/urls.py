@@ -1,12 +1,6 @@
 from django.urls import path
 
-from analytics.api import (
-    analyses,
-    holdouts,
-    planning,
-    rehearsals,
-    results,
-)
+from analytics.api import analyses, holdouts, planning, rehearsals, results
 from analytics.exports import api as exports
 from analytics.reports.links import api as report_links
 from analytics.reports.public import api as publication

@@ -17,13 +17,7 @@ from surveys.ballot_box.counting import count_received
 from surveys.common.lists import join_words
 from surveys.definition.mechanisms import DIRECT
 from surveys.errors import Refused
-from surveys.experiments.arms import (
-    SCHEDULE,
-    Arms,
-    check_comparable,
-    read_arms,
-    set_shared_fields,
-)
+from surveys.experiments.arms import SCHEDULE, Arms, check_comparable, read_arms, set_shared_fields
 from surveys.experiments.checks import has_text_to_review
 from surveys.locks import survey_transaction
 from surveys.models import Arm, Experiment, State, Survey

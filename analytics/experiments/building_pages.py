@@ -26,11 +26,7 @@ from analytics.planning.consent import write_consent_paragraph
 from surveys.admin.pages import get_user, redirect_home, render_page, show_faults_in, survey_page
 from surveys.authoring.versions import read_version
 from surveys.errors import Refused
-from surveys.experiments.arms import (
-    Arms,
-    list_arms,
-    read_arms,
-)
+from surveys.experiments.arms import Arms, list_arms, list_editable_arms, read_arms
 from surveys.experiments.checks import REVIEWED_FIELDS, find_mentions_of_chance
 from surveys.models import Arm, Role, State, Survey
 from surveys.models.experiment import LETTERS, MAX_WEIGHT, Protection
@@ -119,8 +115,7 @@ def add_direct_arm(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 @survey_page(Role.EDITOR)
 def arms_page(request: HttpRequest, survey: Survey) -> HttpResponse:
-    user, arms = get_user(request), list_arms(survey)
-    arms.check_editor(user)
+    arms = list_editable_arms(survey, user := get_user(request))
     if survey.state == State.CLOSED or (arms and survey.state != State.DRAFT):
         raise Refused("frozen", f"This survey is {survey.state}, so its arms cannot change.")
     form = ArmsForm(request.POST or None, survey, user, arms)
@@ -140,8 +135,7 @@ def arms_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 @survey_page(Role.EDITOR)
 def end_page(request: HttpRequest, survey: Survey) -> HttpResponse:
-    user, arms = get_user(request), list_arms(survey)
-    arms.check_editor(user)
+    arms = list_editable_arms(survey, user := get_user(request))
     if arms and request.method != "POST":
         return render_page(request, survey, "admin/experiment/end.html", "End the experiment")
     if arms:

@@ -18,9 +18,7 @@ from surveys.admin.pages import get_user, render_page, show_faults_in, survey_pa
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.errors import Refused
-from surveys.experiments.arms import (
-    list_arms,
-)
+from surveys.experiments.arms import list_arms, list_editable_arms
 from surveys.locks import change_survey
 from surveys.models import Arm, State, Survey
 from surveys.models.experiment import LETTERS
@@ -110,8 +108,7 @@ def arm_planner_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 def _use_split(request: HttpRequest, survey: Survey) -> None:
     user, weights = get_user(request), request.POST.get("weights", "").split()
     with change_survey(survey):
-        arms = list_arms(survey)
-        arms.check_editor(user)
+        arms = list_editable_arms(survey, user)
         readable = all(weight.isdecimal() and len(weight) < 10 for weight in weights)
         current = request.POST.get("version") == arms.version and len(weights) == len(arms)
         if not (arms and readable and current):

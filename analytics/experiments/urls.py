@@ -1,11 +1,6 @@
 from django.urls import path
 
-from analytics.experiments import (
-    api,
-    building_pages,
-    comparison_page,
-    planner_page,
-)
+from analytics.experiments import api, building_pages, comparison_page, planner_page
 
 # An experiment's pages can be reached through any of its arms.
 survey_pages = [

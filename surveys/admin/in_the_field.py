@@ -54,7 +54,7 @@ def blank_sheet(request: HttpRequest, survey: Survey, suffix: str) -> HttpRespon
 
 
 def _import_file(request: HttpRequest, survey: Survey) -> ImportReport:
-    """The browser sends the file twice, to check it and to import it, so nothing stores it."""
+    """Check the file, or import it. The browser sends it for each step, so nothing stores it."""
     if (file := request.FILES.get("file")) is None:
         raise ValidationError("Choose a CSV or XLSX file.")
     return import_responses(survey, get_user(request), file, preview="import" not in request.POST)

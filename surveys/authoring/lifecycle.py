@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
-from typing import Self
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -17,17 +16,13 @@ from django.utils import timezone
 from surveys.accounts.audit import record
 from surveys.authoring.editing import check_closing_time
 from surveys.authoring.plans import check_plan, write_registration
-from surveys.authoring.spent_covers import check_covers
+from surveys.authoring.spent_covers import warn_of_spent_covers
 from surveys.authoring.versions import check_version
 from surveys.ballot_box.counting import start_tally
 from surveys.errors import Refused
-from surveys.experiments.arms import (
-    Arms,
-    check_comparable,
-    list_arms,
-)
+from surveys.experiments.arms import Arms, check_comparable, list_arms, list_editable_arms
 from surveys.locks import change_survey, reload_survey, survey_transaction
-from surveys.models import Arm, Registration, State, Survey
+from surveys.models import Arm, State, Survey
 from surveys.models.survey import SHORT_COLUMNS
 
 
@@ -46,13 +41,13 @@ def open_survey(
         basis = _read_basis(survey)
         reload_survey(survey)
         if check_arms:
-            check_arms(list_arms(survey))
+            check_arms(list_editable_arms(survey, user))
         check_version(survey, version)
         _refuse_in(survey, State.CLOSED, "Closing is final. Copy the survey to ask again.")
         surveys, now = _list_moving(survey, user), timezone.now()
         if survey.status == State.DRAFT:
             check_ready(survey)
-        drafts = [_Opening.prepare(each, now) for each in surveys if each.status == State.DRAFT]
+        drafts = [_Opening(each, now) for each in surveys if each.status == State.DRAFT]
         with survey_transaction(survey.pk):
             if _read_basis(survey) != basis:
                 continue
@@ -71,22 +66,18 @@ def _read_basis(survey: Survey) -> list[object]:
     return [*arms.values_list(), *surveys.values_list(*SHORT_COLUMNS)]
 
 
-@dataclass(frozen=True)
 class _Opening:
     """A draft that is ready to open, with all that takes long to work out."""
 
-    draft: Survey
-    width: int
-    registration: Registration | None
-    ends_live_results: bool
-
-    @classmethod
-    def prepare(cls, draft: Survey, now: datetime) -> Self:
+    def __init__(self, draft: Survey, now: datetime) -> None:
+        wanted_live = draft.results == Survey.Results.LIVE
         # Live results that could be linked to rows go off before the registration records them.
-        if linkable := draft.results == Survey.Results.LIVE and not draft.shows_live_results:
+        self.ends_live_results = wanted_live and not draft.shows_live_results
+        if self.ends_live_results:
             draft.results = Survey.Results.AFTER_CLOSE
         draft.opened_at, draft.told_of_sharing = now, draft.tells_of_sharing
-        return cls(draft, draft.get_layout().width, write_registration(draft, now), linkable)
+        self.draft, self.width = draft, draft.get_layout().width
+        self.registration = write_registration(draft, now)
 
     def save(self, user: User) -> None:
         draft = self.draft
@@ -128,7 +119,8 @@ def _check_definition(survey: Survey) -> None:
         raise Refused(
             "not_ready", "Add at least one private or direct question before you open the survey."
         )
-    check_covers(survey)
+    if warning := warn_of_spent_covers(survey):
+        raise Refused("not_ready", warning)
     check_plan(survey)
     check_closing_time(survey)
 
@@ -162,9 +154,7 @@ def close_if_due(survey: Survey) -> None:
 
 def _list_moving(survey: Survey, user: User) -> list[Survey]:
     """List the surveys that change state with this one, and refuse unless the user edits all."""
-    arms = list_arms(survey)
-    arms.check_editor(user)
-    return [arm.survey for arm in arms] or [survey]
+    return [arm.survey for arm in list_editable_arms(survey, user)] or [survey]
 
 
 def _close(survey: Survey, user: User | None, now: datetime) -> None:
@@ -187,7 +177,7 @@ def _move(survey: Survey, user: User | None, status: State, action: str) -> None
 @dataclass(frozen=True)
 class Period:
     start: datetime
-    end: datetime | None  # It is None while the period lasts.
+    end: datetime | None  # A period that is still running has no end.
 
 
 def find_closing(survey: Survey) -> datetime | None:

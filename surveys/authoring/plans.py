@@ -11,13 +11,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404
 
 from surveys.authoring.editing import check_edit, revises
-from surveys.definition.analyses.spec import (
-    MAX_NAMED,
-    SHARE,
-    Spec,
-    clean_plan,
-    name_outcome,
-)
+from surveys.definition.analyses.spec import MAX_NAMED, SHARE, Spec, clean_plan, name_outcome
 from surveys.definition.fields import FROZEN_FIELDS
 from surveys.definition.questions import Question
 from surveys.errors import Refused

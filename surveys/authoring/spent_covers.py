@@ -11,7 +11,6 @@ from surveys.common.lists import join_first
 from surveys.definition.covers import STOCK_QUESTIONS, StockQuestion, name_cover
 from surveys.definition.mechanisms.registry import find_form
 from surveys.definition.questions import Question
-from surveys.errors import Refused
 from surveys.experiments.arms import list_joined_surveys
 from surveys.models import Survey
 
@@ -73,11 +72,6 @@ def warn_of_spent_covers(survey: Survey) -> str:
         "this wave, write others that rest on other people or facts. Then confirm that it is the "
         "same question, and the waves are still compared."
     )
-
-
-def check_covers(survey: Survey) -> None:
-    if warning := warn_of_spent_covers(survey):
-        raise Refused("not_ready", warning)
 
 
 def _quote_first(texts: list[str]) -> str:

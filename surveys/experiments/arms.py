@@ -56,17 +56,6 @@ class Arms(list[Arm]):
         """Tell whether the user has this role in every arm."""
         return all(has_role(user, arm.survey, role) for arm in self)
 
-    def check_editor(self, user: User) -> None:
-        """Refuse an editor of one arm, who must not move a survey that is not shared with them."""
-        if not self.grant(user, Role.EDITOR):
-            raise Refused(
-                "permission_denied",
-                "This survey is an arm of an experiment, whose arms open, pause and close "
-                "together. Only an editor of every arm can do that or change the schedule. Ask "
-                "the owner.",
-                403,
-            )
-
 
 def list_arms(survey: Survey) -> Arms:
     """List the arms of the survey's experiment. Its own arm holds the very object `survey`."""
@@ -75,6 +64,18 @@ def list_arms(survey: Survey) -> Arms:
     for arm in arms:
         if arm.survey_id == survey.pk:
             arm.survey = survey
+    return arms
+
+
+def list_editable_arms(survey: Survey, user: User) -> Arms:
+    """List the arms, or refuse an editor of only some, who must not move the others."""
+    if not (arms := list_arms(survey)).grant(user, Role.EDITOR):
+        raise Refused(
+            "permission_denied",
+            "This survey is an arm of an experiment, whose arms open, pause and close together. "
+            "Only an editor of every arm can do that or change the schedule. Ask the owner.",
+            403,
+        )
     return arms
 
 
@@ -140,11 +141,9 @@ def check_arm_changes(edited: Survey, changed: Collection[str]) -> None:
 
 def share_schedule(survey: Survey, user: User, changed: Collection[str]) -> None:
     """Give the other arms the survey's new times, inside the edit that changed them."""
-    times = [name for name in SCHEDULE if name in changed]
-    if times and (arms := list_arms(survey)):
-        arms.check_editor(user)
-        for arm in arms:
-            set_shared_fields(arm.survey, user, {name: getattr(survey, name) for name in times})
+    if times := {name: getattr(survey, name) for name in SCHEDULE if name in changed}:
+        for arm in list_editable_arms(survey, user):
+            set_shared_fields(arm.survey, user, times)
 
 
 def set_shared_fields(survey: Survey, user: User, values: dict[str, object]) -> None:

@@ -14,12 +14,7 @@ from django.urls import reverse
 
 from surveys.admin.pages import get_user, render_page, survey_page
 from surveys.authoring.editing import revises
-from surveys.common.languages import (
-    BUILT_IN,
-    list_named_languages,
-    name_in_english,
-    spell_tag,
-)
+from surveys.common.languages import BUILT_IN, list_named_languages, name_in_english, spell_tag
 from surveys.errors import Refused
 from surveys.models import Survey
 from surveys.translations.choosing import make_language

@@ -11,12 +11,7 @@ from surveys.common.languages import BUILT_IN
 from surveys.models import State, Survey
 from surveys.translations.choosing import Language, find_built_in, list_languages
 from surveys.translations.rules import find_text_faults, tidy_text
-from surveys.translations.texts import (
-    ANSWER_TEXTS,
-    SourceText,
-    Translation,
-    assemble_translation,
-)
+from surveys.translations.texts import ANSWER_TEXTS, SourceText, Translation, assemble_translation
 from surveys.translator.used_sentences import list_used_sentences
 
 

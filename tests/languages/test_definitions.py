@@ -4,6 +4,7 @@ import hashlib
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analytics.planning.checklist import make_checklist
 from analytics.planning.methods_sheet import write_methods
@@ -74,6 +75,16 @@ def test_faulty_languages_are_refused_in_a_new_survey(api):
     ]:
         reply = api.post("/api/v1/surveys/", {"title": "T", **fields})
         assert fault in reply.json()["detail"]
+    assert not Survey.objects.exists()
+
+
+def test_an_imported_definitions_translations_are_checked_even_in_a_preview(api):
+    faulty = {"de": {"questions": {"tabs": {"text": "a\x1b"}}}}
+    definition = json.dumps({"title": "T", "questions": [TABS], "translations": faulty}).encode()
+    for preview in (True, False):
+        fields = {"file": SimpleUploadedFile("t.json", definition), "preview": preview}
+        reply = api.post("/api/v1/imports/", fields, format="multipart")
+        assert "de.questions.tabs.text: it holds a control character" in reply.json()["detail"]
     assert not Survey.objects.exists()
 
 

@@ -13,12 +13,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from unfold import widgets
 
-from surveys.admin.editor.fields import (
-    LanguageSelect,
-    OriginsField,
-    TimeField,
-    explain_language,
-)
+from surveys.admin.editor.fields import LanguageSelect, OriginsField, TimeField, explain_language
 from surveys.admin.editor.policy_choice import (
     GROUP_OF_ONE,
     POLICY_ANSWERS,
@@ -28,11 +23,7 @@ from surveys.admin.editor.policy_choice import (
     show_policy,
 )
 from surveys.admin.editor.questions import QuestionsField, QuestionsWidget
-from surveys.admin.editor.stale import (
-    describe_conflict,
-    describe_stale_save,
-    normalize_field,
-)
+from surveys.admin.editor.stale import describe_conflict, describe_stale_save, normalize_field
 from surveys.authoring.editing import Edit, check_edit
 from surveys.authoring.question_keys import link_questions
 from surveys.authoring.spent_covers import list_spent_stock
