@@ -3,8 +3,9 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 
@@ -16,7 +17,7 @@ from surveys.definition.covers import find_asked_cover, find_repeated_cover
 from surveys.definition.gates import find_condition_faults
 from surveys.definition.mechanisms import DesignError, ItemList, Throw
 from surveys.definition.mechanisms.registry import make_method
-from surveys.definition.picture_rules import find_picture_faults, redraw_pictures
+from surveys.definition.pictures import MAX_ALT, MAX_PICTURES, MAX_STORED_BYTES, Picture
 from surveys.definition.questions import (
     KEY_PATTERN,
     KINDS,
@@ -29,6 +30,7 @@ from surveys.definition.questions import (
     Question,
 )
 
+_T = TypeVar("_T")
 _DIRECT_TYPES = TYPES.keys() - set(Throw.types)
 _ONLY_DIRECT = " Only a direct question, which has no coins, can have that type."
 # The refusal of each field for a kind of question that does not take it.
@@ -74,7 +76,7 @@ def clean_questions(
         )
     if faults:
         raise ValidationError(faults)
-    return [question.to_json() for question in redraw_pictures(questions, places)]
+    return [question.to_json() for question in _redraw_pictures(questions, places)]
 
 
 def assign_keys(
@@ -105,7 +107,7 @@ def find_faults(question: Question, earlier: Sequence[Question]) -> Iterable[str
     if "weights" in takes:
         yield from _find_weight_faults(question.weights, len(question.choices))
     if "pictures" in takes:
-        yield from find_picture_faults(question)
+        yield from _find_picture_faults(question)
     yield from find_repeated_cover(question, earlier)
     yield from find_asked_cover(question, earlier)
     needs_choices = question.mechanism.types == (OneChoice.name,)
@@ -288,3 +290,43 @@ def _find_nesting_faults(question: Question, earlier: Sequence[Question]) -> Ite
                 named = f", and {parent[:40]!r} is not one" if parent else ""
                 yield f"{choice!r} must lie under one of the choices of {outer.key!r}{named}."
                 return
+
+
+def _find_picture_faults(question: Question) -> Iterable[str]:
+    places = [picture.beside for picture in question.pictures]
+    if not all(0 < len(picture.alt) <= MAX_ALT for picture in question.pictures):
+        yield f"say what each picture shows, in at most {MAX_ALT} characters."
+    elif stray := [each for each in places if each not in ("", *question.choices, *question.items)]:
+        yield f"a picture stands beside {stray[0][:40]!r}, which is none of its choices or items."
+    elif twice := [each for each in places if places.count(each) > 1]:
+        yield f"two pictures stand beside {repr(twice[0]) if twice[0] else 'its text'}."
+
+
+def _redraw_pictures(questions: Sequence[Question], places: Sequence[str]) -> list[Question]:
+    """Return the questions with their pictures as they are stored, or raise the first fault."""
+    if (count := sum(len(question.pictures) for question in questions)) > MAX_PICTURES:
+        raise ValidationError(f"A survey holds at most {MAX_PICTURES} pictures, not {count}.")
+    # Redrawing takes time, so no picture that is past a limit waits behind it.
+    for question, place in zip(questions, places, strict=True):
+        _apply(Picture.check_limits, question, place)
+    redrawn, size = [], 0
+    for question, place in zip(questions, places, strict=True):
+        pictures = _apply(Picture.redraw, question, place)
+        if (size := size + sum(len(each.content) for each in pictures)) > MAX_STORED_BYTES:
+            raise ValidationError(
+                f"{place}: here the survey's pictures pass the limit of "
+                f"{MAX_STORED_BYTES // 10**6} MB. Every respondent loads them all, so use fewer, "
+                "or drawings in place of photographs."
+            )
+        redrawn.append(replace(question, pictures=pictures) if pictures else question)
+    return redrawn
+
+
+def _apply(step: Callable[[Picture], _T], question: Question, place: str) -> tuple[_T, ...]:
+    results = []
+    for picture in question.pictures:
+        try:
+            results.append(step(picture))
+        except ValueError as error:
+            raise ValidationError(f"{place}: the picture “{picture.alt}” {error}.") from None
+    return tuple(results)
