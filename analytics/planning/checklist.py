@@ -84,7 +84,7 @@ def _state_favourable(questions: Sequence[Question]) -> Iterator[str]:
 
 
 def _state_scores(questions: Sequence[Question]) -> Iterator[str]:
-    """A private score's questions touch one secret, so their odds multiply."""
+    """List the scores. A private score's questions touch one secret, so their odds multiply."""
     scores = list_scores(questions)
     if counted := [f"“{name}” ({len(members)})" for name, members in scores.items()]:
         yield f"Each score is the mean of its questions: {join_words(counted)}."

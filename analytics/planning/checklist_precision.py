@@ -77,7 +77,7 @@ def _say_whose_margin(design: SurveyDesign, n: int) -> str:
 
 
 def _check_methods(design: SurveyDesign) -> tuple[str, bool]:
-    """Questions with the same method and chances share a line."""
+    """Give each method's margin. Questions with the same method and chances share a line."""
     alike: dict[Asking, list[int]] = {}
     for number, question in enumerate(design.questions, 1):
         if question.has_own_method:

@@ -28,7 +28,7 @@ def write_consent_paragraph(survey: Survey) -> str:
 
 
 def warn_of_consent(survey: Survey) -> str:
-    """A pasted copy does not follow the survey, so it can promise more cover than there is."""
+    """Warn of a pasted paragraph that is out of date, since it may promise too much cover."""
     consent = " ".join(survey.consent.split())
     if not any(mark in consent for mark in _MARKS) or write_consent_paragraph(survey) in consent:
         return ""

@@ -1,4 +1,4 @@
-"""The planner's chart: margin against the number of respondents, one curve a design."""
+"""The planner's chart: margin against the number of respondents, with a curve for each design."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ def draw_margins(
     width = _TICKS * _round_up(max(forecast.respondents for forecast in forecasts) * 1.5 / _TICKS)
     height = _TICKS * _round_up(max(forecast.margin for forecast in forecasts) * 150 / _TICKS)
     height = min(height, 100 * WIDEST_MARGIN)
-    # Denser on the left, where the curves bend.
+    # The points lie closer together on the left, where the curves bend.
     sizes = sorted({math.ceil(width * (step / _POINTS) ** 2) for step in range(1, _POINTS + 1)})
 
     def place(n: float, margin: float) -> tuple[str, str]:

@@ -21,7 +21,7 @@ from surveys.models import Survey
 SMALLEST_STEP = 0.001
 # Past this margin, an interval covers close to half of the scale.
 LARGE_MARGIN = 0.2
-# The size that is spoken of until an owner has given one.
+# Forecasts assume this many respondents until an owner has given a number.
 USUAL_AUDIENCE = 400
 # Below this, even a check on half of the people has a range of over ±20 points with two coins.
 ENOUGH_FOR_HOLDOUT = 2000

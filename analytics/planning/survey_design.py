@@ -29,7 +29,7 @@ class SurveyDesign:
 
     @property
     def coins(self) -> Throw | None:
-        """The coins, if a question uses them. So will the first question of an empty draft."""
+        """The coins, if a question uses them or the draft is empty. New questions use coins."""
         others = self.questions.direct or self.questions.with_methods
         return self.survey.get_design() if self.questions.with_coins or not others else None
 

@@ -45,7 +45,7 @@ STOCK_QUESTIONS = tuple(
 
 
 def find_repeated_cover(question: Question, earlier: Sequence[Question]) -> Iterable[str]:
-    """Two reports that rest on one birthday, or one item, show whether the true answers agree."""
+    """Refuse a second use of a birthday or an item, which would link the two true answers."""
     if not (texts := question.cover_texts):
         return
     used = {name_cover(text): other for other in earlier for text in other.cover_texts}
@@ -65,7 +65,7 @@ def find_repeated_cover(question: Question, earlier: Sequence[Question]) -> Iter
 
 
 def find_asked_cover(question: Question, earlier: Sequence[Question]) -> Iterable[str]:
-    """An answer hides nothing once the survey asks for it. Either question may come first."""
+    """Refuse a cover that the survey also asks as a question, whichever of them comes first."""
     for other in earlier:
         for covered, asking in ((question, other), (other, question)):
             if any(name_cover(text) == name_cover(asking.text) for text in covered.cover_texts):
@@ -77,7 +77,7 @@ def find_asked_cover(question: Question, earlier: Sequence[Question]) -> Iterabl
                 return
 
 
-@lru_cache(2_000)  # Each question is held against every other.
+@lru_cache(2_000)  # Each question is compared with every other.
 def name_cover(text: str) -> str:
     """Name what a text rests on. All of one person's stock questions rest on the same birthday."""
     return _STOCK_PEOPLE.get(_fold(text), _fold(text))

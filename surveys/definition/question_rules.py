@@ -202,7 +202,7 @@ def _find_key_faults(question: Question, earlier: Sequence[Question]) -> Iterabl
 
 
 def _find_shared_column(one: Question, other: Question) -> str | None:
-    """A column's name starts with its question's key, so only such keys need a closer look."""
+    """Find a column that both would have. That can happen only if one key starts the other."""
     if not (one.key.startswith(other.key) or other.key.startswith(one.key)):
         return None
     if any(_find_mechanism_faults(one)) or any(_find_mechanism_faults(other)):
@@ -236,7 +236,7 @@ def _find_choice_faults(question: Question) -> Iterable[str]:
 
 
 def _advise_on_twins(question: Question, label: str) -> str:
-    """Two departments may each have a team of this name, but results know a group by its label."""
+    """Suggest distinct names for teams that have the same name in different departments."""
     pairs = zip(question.choices, question.parents, strict=False)
     names = list(dict.fromkeys(f"“{label} ({parent})”" for each, parent in pairs if each == label))
     if len(names) < 2:
@@ -260,7 +260,7 @@ def _find_meaning_faults(question: Question) -> Iterable[str]:
 
 
 def _find_score_faults(question: Question, earlier: Sequence[Question]) -> Iterable[str]:
-    """A score is the mean of its questions' shares, so those must all mean the same."""
+    """Check that a score's questions are alike, since it is the mean of their shares."""
     if not question.score:
         return
     if not question.answer_type.takes_score:

@@ -50,7 +50,7 @@ class RetentionState(models.TextChoices):
 
 
 def refuse_deleted_responses(wanted: str) -> Refused:
-    """Word the refusal without saying that they are gone, since a full disk can delay that."""
+    """Make the refusal. It does not call the responses gone, since a full disk can delay that."""
     return Refused(
         "responses_deleted",
         f"This survey's retention period is over, so it gives no {wanted}. "
@@ -59,7 +59,7 @@ def refuse_deleted_responses(wanted: str) -> Refused:
 
 
 def find_state(status: str, opens_at: datetime | None, closes_at: datetime | None) -> State:
-    """The clock decides, so a closing time holds even while no worker runs."""
+    """Work out the state from the clock, so that a closing time holds while no worker runs."""
     now = timezone.now()
     if status != State.DRAFT and closes_at and closes_at <= now:
         return State.CLOSED
@@ -116,7 +116,7 @@ class Survey(models.Model):
         null=True, blank=True, validators=[MaxValueValidator(LONGEST_RETENTION_DAYS)]
     )
 
-    # By language. Opening freezes what is translated, and more can still be added.
+    # The translations, by language. Opening freezes what is translated, but more can be added.
     translations = models.JSONField(default=dict, blank=True)
     # By language and key, the wording that a translation was made from, if that has changed since.
     outdated_translations = models.JSONField(default=dict, blank=True)
@@ -169,7 +169,7 @@ class Survey(models.Model):
     # What the owner last did. `state` adds the clock, so "scheduled" is never stored.
     status = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     final = models.BooleanField(default=False)
-    # Whether somebody has said what owners can see, as against leaving the default.
+    # Whether somebody has chosen what owners can see, and not just left the default.
     policy_chosen = models.BooleanField(default=False)
     # Whether its totals were stored without noise, so that exact results have been shown.
     closed_with_exact_totals = models.BooleanField(default=False)
@@ -219,7 +219,7 @@ class Survey(models.Model):
         self._clean_retention()
 
     def _clean_retention(self) -> None:
-        """The instance's limit binds new surveys and changes, and leaves a stored period alone."""
+        """Apply the instance's limit to a new or changed period, but not to a stored one."""
         limit, days = settings.MAX_RETENTION_DAYS, self.retention_days
         if limit is None or (isinstance(days, int) and days <= limit):
             return
@@ -261,13 +261,13 @@ class Survey(models.Model):
 
     @property
     def needs_policy_choice(self) -> bool:
-        """Whether it has background questions, and the default policy only by default."""
+        """Whether it has background questions, and nobody has yet chosen what owners can see."""
         by_default = isinstance(self.policy, CoarsenedRows) and not self.policy_chosen
         return by_default and bool(self.get_questions().background)
 
     @property
     def shows_live_results(self) -> bool:
-        """A draft may ask for live results that its policy forbids. Opening turns them off."""
+        """Whether results show while it is open. A draft's policy can overrule its setting."""
         allowed = self.status != State.DRAFT or self.policy.allows_live_results(
             self.get_questions()
         )
@@ -302,7 +302,7 @@ class Survey(models.Model):
 
     @property
     def retention_state(self) -> RetentionState:
-        """The clock decides, so the period holds for owners even while no worker runs."""
+        """The state goes by the clock, so that the period holds even while no worker runs."""
         if self.responses_deleted_at or (self.final and not self.policy.keeps_rows):
             return RetentionState.DELETED
         end, now = self.retention_ends_at, timezone.now()

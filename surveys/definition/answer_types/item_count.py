@@ -44,6 +44,6 @@ class ItemCount(AnswerType):
         return 2 * self.statements + 1
 
     def read_columns(self, columns: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """A count means nothing without its half, so the long list's codes follow the short's."""
+        """Join each count with its half, so that the long list's codes follow the short list's."""
         count, half = columns[:, :1], columns[:, 1:]
         return np.where(count == SKIP, count, count + half * self.statements)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
-# A report that depends on the true answer by less than this says nothing of it.
+# If a true yes changes the chance of a report by less than this, the report says nothing.
 LEAST_GAIN = 1e-9
 
 
@@ -21,7 +21,7 @@ def gettext_noop(sentence: str) -> str:
 
 
 class DesignError(ValueError):
-    """Where designs differ by report, `position` is that of the first that cannot be used."""
+    """If each report has its own chances, `position` is that of the first faulty report."""
 
     def __init__(self, cause: str, position: int | None = None) -> None:
         super().__init__(cause if position is None else f"At index {position}: {cause}")
@@ -29,12 +29,14 @@ class DesignError(ValueError):
 
 
 class Mechanism(ABC):
+    """The defaults suit a private yes/no question with coins."""
+
     name: str
     kind: ClassVar[str] = "private"
     # Whether the true answer is never sent, and whether results are split by the answer.
     hides_answer: ClassVar[bool] = True
     forms_groups: ClassVar[bool] = False
-    # Which it takes of the fields that only some kinds of question have.
+    # Some of a question's fields suit only some kinds. These are the ones that this kind takes.
     takes: ClassVar[tuple[str, ...]] = ("required", "method", "pictures")
     # The answer types that it can carry, and the most choices that they can have.
     types: ClassVar[tuple[str, ...]] = ("yes_no",)
@@ -106,7 +108,7 @@ class Mechanism(ABC):
         return {name: value for name, value in self.chances.items() if isinstance(value, str)}
 
     def fill(self, chances: Mapping[str, ArrayLike]) -> "Mechanism":
-        """Replace these chances by a number for each report, if they can differ by report."""
+        """Give each report its own `chances`. Only a data file's design can differ by report."""
         return self
 
     def read_chance(self, name: str) -> Floats:

@@ -70,16 +70,11 @@ class ItemList(Mechanism):
     def half_meanings(self) -> list[str]:
         return [f"Saw the list {which} the sensitive statement" for which in ("without", "with")]
 
-    @property
-    def uncovered(self) -> float:
-        """The share of half 1 who answer "all" or "none", if each item is a fair coin's flip."""
-        return 0.5**self.items
-
     def state_cover(self) -> str:
+        """Say how many have no cover, if each item applies as often as a coin shows heads."""
         return (
-            "A list has no bound on what it reveals: about 1 in "
-            f"{1 / self.uncovered:.0f} of those who see the sensitive statement may answer "
-            "“all” or “none”, which gives their answer away."
+            f"A list has no bound on what it reveals: about 1 in {2**self.items} of those who see "
+            "the sensitive statement may answer “all” or “none”, which gives their answer away."
         )
 
     def list_flags(self, half_column: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the methods share that a private yes/no question can have in place of its survey's coins.
+"""A private yes/no question can have a method of its own, in place of its survey's coins.
 
 A method is a subclass of `OwnMethod`. The editor, the API, the import of sheets, the planner and
 `twocoin analyze` learn all that they know of it from that class.
@@ -90,7 +90,7 @@ class MethodSettings:
         return {"name": self.name, **self.chances, **self.texts}
 
     def read_chance(self, name: str) -> Fraction:
-        """Refuse a chance of 0 or 1, which would make some report certainly true."""
+        """Read a chance exactly. Refuse 0 and 1, with which some report would be certainly true."""
         given = self.chances[name]
         text = "".join(given.split()) if isinstance(given, str) else f"{given:.12f}"
         if not _FRACTION.fullmatch(text) or Fraction(text) > 1:

@@ -3,7 +3,7 @@
 from surveys.definition.mechanisms.base import gettext_noop as _
 from surveys.definition.mechanisms.forced import Design
 
-# The most choices of any question. A stored answer is one byte, and two codes are spoken for.
+# The most choices of any question. A stored answer is one byte, and two of its codes are reserved.
 MAX_GROUPS = 250
 
 

@@ -78,7 +78,7 @@ class Throw(Design):
 
     @property
     def choice_rules(self) -> list[Rule]:
-        """In a question with choices, the throws that would force a yes or a no pick a choice."""
+        """The rules for a question with choices, where any forcing throw picks one at random."""
         own, yes, no = self.rules
         return [own, Rule(self.when_replaced, "random", yes.throws + no.throws)]
 
