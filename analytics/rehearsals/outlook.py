@@ -39,10 +39,8 @@ def forecast_outlook(everyone: Place) -> Outlook:
     def forecast_table(by: Question) -> TableOutlook:
         groups, asked = [], sizes.reach.find_share(by)
         for label, n in zip(by.choices, everyone.scenario.list_sizes(by, questions), strict=True):
-            size, kinds = (
-                sizes.groups[by.key, label],
-                measure(replace(everyone, by=by, label=label)),
-            )
+            size = sizes.groups[by.key, label]
+            kinds = measure(replace(everyone, by=by, label=label))
             groups.append(GroupOutlook(label, asked * n, size.shown, size.n or None, *kinds))
         return TableOutlook(by.key, by.text, sizes.hidden[by.key], groups)
 

@@ -15,7 +15,7 @@ from surveys.definition.mechanisms import DESIGNS, Design
 from surveys.definition.questions import DIRECT, Question
 from surveys.models import Survey
 
-# With a margin within this, there is no call to give up any cover.
+# If the margin is no wider than this, no remedy that costs privacy is offered.
 _FINE_MARGIN = 0.1
 # Choices are merged until each has this many responses, and three times the smallest group.
 _MERGED_SIZE = 30
@@ -95,7 +95,7 @@ def _offer_merging(draft: Survey, scenario: Scenario, before: Outlook) -> Iterat
 
 
 def _count_asked(by: Question, scenario: Scenario, choice: str) -> int:
-    """Give a choice its headcount, or else so many people that equal groups never run out."""
+    """Return a choice's headcount. Without one, all choices get the same, very large number."""
     return scenario.groups[by.key][choice] if by.key in scenario.groups else 1_000_000
 
 

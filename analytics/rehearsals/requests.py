@@ -70,7 +70,7 @@ def apply_remedy(survey: Survey, user: User, rehearsal: Rehearsal | None, name: 
 
 
 def run_rehearsal(rehearsal_id: int) -> None:
-    """Carry one out in a worker. This is safe to repeat, to run twice at once and to kill."""
+    """Rehearse in a worker. This is safe to repeat, to run twice at once and to kill."""
     jobs = Rehearsal.objects.filter(pk=rehearsal_id)
 
     def work(rehearsal: Rehearsal) -> None:

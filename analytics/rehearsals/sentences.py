@@ -120,12 +120,13 @@ def _state_middle_group(scenario: Scenario, outlook: Outlook) -> Iterator[str]:
 
 def _state_scores(outlook: Outlook) -> Iterator[str]:
     """Describe the first private score, or else the first of any kind."""
-    for score in sorted(outlook.scores, key=lambda each: each.kind != PRIVATE)[:1]:
-        if precision := score.middle_group or score.everyone:
-            who = "that group has" if score.middle_group else "everyone's figure has"
-            text = f"On the score “{score.name}”, {who} {format_margin(precision.margin)}"
-            gap = precision.gap and f", and a gap of {format_gap(precision.gap)} is usually found"
-            yield f"{text}{gap or ''}."
+    score = min(outlook.scores, key=lambda each: each.kind != PRIVATE, default=None)
+    if score and (precision := score.middle_group or score.everyone):
+        who = "that group has" if score.middle_group else "everyone's figure has"
+        text = f"On the score “{score.name}”, {who} {format_margin(precision.margin)}"
+        if precision.gap:
+            text += f", and a gap of {format_gap(precision.gap)} is usually found"
+        yield f"{text}."
 
 
 def state_problem(draft: Survey, problem: ProblemOutlook) -> list[str]:

@@ -20,7 +20,7 @@ from analytics.stats.results import (
 from analytics.stats.sample import ReportSample
 
 AnySample = TypeVar("AnySample", bound=ReportSample)
-# From a level of confidence to a sample's anytime interval at that level.
+# A function that gives a sample's anytime interval at a level of confidence.
 Watch = Callable[[float], Sequence[float]]
 _Z = find_critical_value(CONFIDENCE)
 

@@ -63,10 +63,8 @@ class ListRows(WeightedRows):
     def by_half(self) -> tuple[Half, Half]:
         """The people with the short list, and those with the long one."""
         width = self.items + 2
-        cells, amounts = (
-            self.answers + width * self.treated,
-            (self.people, self.mass, self.mass * self.scaled_weights),
-        )
+        cells = self.answers + width * self.treated
+        amounts = self.people, self.mass, self.mass * self.scaled_weights
         sums = np.array([np.bincount(cells, each, 2 * width) for each in amounts])
         return Half(*sums[:, : width - 1]), Half(*sums[:, width:])
 

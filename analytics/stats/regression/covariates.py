@@ -79,7 +79,7 @@ class NumericBlock:
     def expand(self, power: int) -> float:
         """Find the factor that the number to this power has in the column."""
         whole = math.comb(self.power, power) * (-self.origin) ** max(self.power - power, 0)
-        return (whole - self.centre * (power == 0)) / self.scale
+        return (whole - self.centre if power == 0 else whole) / self.scale
 
     def multiply(self, coefficients: Floats) -> Floats:
         return np.asarray(self.values * coefficients[0])

@@ -24,7 +24,7 @@ from surveys.definition.mechanisms import ChoiceDesign, Design
 
 @dataclass(frozen=True)
 class ChoiceRows(WeightedRows):
-    """The `codes` index the design's choices."""
+    """Rows of answers to a question with choices. The `codes` index the design's choices."""
 
     codes: NDArray[np.int32]
     design: ChoiceDesign
@@ -65,10 +65,8 @@ class ChoiceRows(WeightedRows):
     @classmethod
     def judge_equality(cls, samples: Sequence[Self]) -> FamilyTest:
         """Test by the likelihood ratio whether the samples have one distribution."""
-        table, fit = (
-            np.array([each._count_effectively() for each in samples]),
-            samples[0]._fit_rates,
-        )
+        table = np.array([each._count_effectively() for each in samples])
+        fit = samples[0]._fit_rates
         common = fit(table.sum(axis=0))
         gain = xlogy(table, [fit(counts) for counts in table]).sum() - xlogy(table, common).sum()
         return judge_gain(gain, (len(table) - 1) * max(int(np.count_nonzero(common)) - 1, 1))

@@ -28,7 +28,7 @@ from surveys.definition.mechanisms import Design
 
 @dataclass(frozen=True)
 class Counted(ReportSample):
-    """The `count` is of stored codes, in which a yes always points towards a true yes."""
+    """A count of yeses under one design. It counts stored codes, whose yes suggests a true yes."""
 
     count: YesCount
     design: Design

@@ -55,8 +55,8 @@ def _split_counts(
 ) -> tuple[Floats, Mechanism, Floats, Floats | None]:
     """Turn counts into rows: first one for each entry's yeses, then one for each entry's noes."""
     yeses, sizes = np.broadcast_arrays(np.atleast_1d(yes), n)
-    for place in np.flatnonzero(~((yeses >= 0) & (yeses <= sizes)))[:1]:
-        check_counts(yeses[place], sizes[place])
+    if (impossible := ~((yeses >= 0) & (yeses <= sizes))).any():
+        check_counts(yeses[impossible][0], sizes[impossible][0])
 
     def repeat(values: ArrayLike) -> Floats:
         if np.shape(values) not in ((), yeses.shape):

@@ -22,7 +22,7 @@ from analytics.stats.yes_count import YesCount
 from surveys.definition.mechanisms import Design
 
 Shares = TypeVar("Shares", float, NDArray[np.float64])
-# So many imagined people, half all yes and half all no, keep a few rows from seeming certain.
+# Imagined people keep a few rows from seeming certain. Half say yes to everything, and half no.
 _IMAGINED = 6
 # An exact direct share has no variance at 0 or 1, so the search stops just short of them.
 _LIMITS = 1e-12, 1 - 1e-12

@@ -114,7 +114,7 @@ class AlwaysNoModel:
         weights = ratios * (1 - always_no) / chances
         if figure != 0 and always_no:
             weights[0] = -(n - counts[0]) / (1 - rates[0]) ** 2
-        chosen, stiffness = self.sets[max(figure - 1, 0)], 10 * n * (figure > 0)
+        chosen, stiffness = self.sets[max(figure - 1, 0)], 10 * n if figure > 0 else 0
         gap, moved = float(chosen @ shares - value), centred * shares[:, None]
         pulls = ratios @ self.mixing - stiffness * gap * chosen
         # There is a row for each pattern of reports, and one for the spring.

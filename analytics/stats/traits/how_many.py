@@ -21,7 +21,7 @@ from analytics.stats.shares.counts import find_misfit
 from analytics.stats.traits.patterns import list_patterns, mix_patterns
 from surveys.definition.mechanisms import Design
 
-# From the shares to an objective's slope, and its curvature with the sign turned.
+# A function that takes the shares, and gives an objective's slope and downward curvature.
 Derivatives = Callable[[Floats], tuple[Floats, Floats]]
 # The barrier keeps a share just above 0. Below this, it is 0.
 NEGLIGIBLE = 1e-7
