@@ -15,8 +15,7 @@ from analytics.holdouts import checks as holdouts
 from analytics.holdouts.findings import Finding
 from analytics.models import JobState, Sample
 from analytics.presentation.summaries.checks import summarize_check
-from surveys.admin.pages import get_user, render_page, survey_page
-from surveys.errors import Refused
+from surveys.admin.pages import announce_faults, get_user, render_page, survey_page
 from surveys.models import Role, Survey
 
 
@@ -60,12 +59,10 @@ def check(request: HttpRequest, survey: Survey, number: int) -> HttpResponse:
     if (key := request.POST.get("finding", "")) not in findings:
         raise Http404("This analysis has no such finding.")
     page = reverse("survey:analysis", args=[survey.pk, number])
-    try:
+    with announce_faults(request):
         holdouts.request_check(survey, get_user(request), findings[key])
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(page)
-    return redirect(f"{page}#checks")
+        page += "#checks"
+    return redirect(page)
 
 
 @survey_page(Role.OWNER)

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from analytics.planning.margin_chart import draw_margins
 from analytics.planning.method_forecasts import (
@@ -27,7 +27,7 @@ from analytics.planning.planner import (
 from analytics.planning.question_margins import count_question_margins
 from analytics.planning.survey_design import SurveyDesign
 from analytics.stats.planning import Asking
-from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
+from surveys.admin.pages import get_user, render_admin, render_page, show_faults_in, survey_page
 from surveys.authoring.editing import edit_survey
 from surveys.definition.mechanisms import DIRECT, ItemList
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
@@ -95,8 +95,7 @@ class ChancesForm(forms.Form):
 
 @admin.site.admin_view
 def planner_page(request: HttpRequest) -> HttpResponse:
-    context = {**admin.site.each_context(request), "title": "Planner", **_plan(request, Survey())}
-    return render(request, TEMPLATE, context)
+    return render_admin(request, TEMPLATE, {"title": "Planner", **_plan(request, Survey())})
 
 
 @survey_page()

@@ -23,9 +23,8 @@ from analytics.rehearsals.scenario import (
 from analytics.reports.internal.cover import ReportCover
 from analytics.reports.internal.source import Everyone, ReportSource
 from analytics.reports.internal.whole import write_report
-from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
+from surveys.admin.pages import announce_faults, get_user, render_page, show_faults_in, survey_page
 from surveys.definition.questions import Question
-from surveys.errors import Refused
 from surveys.models import Survey
 
 _PREFIX = "headcount-"
@@ -111,11 +110,9 @@ def rehearsal_page(request: HttpRequest, survey: Survey) -> HttpResponse:
 
 def _apply_remedy(request: HttpRequest, survey: Survey) -> None:
     seen = rehearsals.list_rehearsals(survey).filter(key=request.POST.get("key", "")).first()
-    try:
+    with announce_faults(request):
         done = rehearsals.apply_remedy(survey, get_user(request), seen, request.POST["remedy"])
         messages.success(request, f"The draft is changed: {done.lower()}.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
 
 
 def _describe_result(survey: Survey, rehearsal: Rehearsal) -> dict[str, Any]:

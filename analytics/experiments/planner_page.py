@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.text import capfirst
 
 from analytics.admin.planner import PercentField
@@ -14,7 +14,7 @@ from analytics.experiments.building import WantedArm, change_experiment
 from analytics.experiments.building_pages import ArmRowsForm
 from analytics.experiments.planner import USUAL_DESIGNS, forecast_experiment
 from analytics.stats.planning import POWER, Asking
-from surveys.admin.pages import get_user, render_page, show_faults_in, survey_page
+from surveys.admin.pages import get_user, render_admin, render_page, show_faults_in, survey_page
 from surveys.definition.mechanisms import DIRECT, TWO_COIN
 from surveys.definition.questions import MAX_PRIVATE_CHOICES
 from surveys.errors import Refused
@@ -88,8 +88,7 @@ def _find_design(survey: Survey) -> Asking:
 @admin.site.admin_view
 def experiment_planner_page(request: HttpRequest) -> HttpResponse:
     context = _plan(request, [TWO_COIN, DIRECT], [])
-    shared = {**admin.site.each_context(request), "title": "Planner"}
-    return render(request, TEMPLATE, shared | context)
+    return render_admin(request, TEMPLATE, {"title": "Planner", **context})
 
 
 @survey_page()

@@ -15,10 +15,9 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from surveys.admin.pages import get_user, render_page, survey_page
+from surveys.admin.pages import announce_faults, get_user, render_page, survey_page
 from surveys.common.downloads import send_file
 from surveys.common.spreadsheets.writing import write_csv
-from surveys.errors import Refused
 from surveys.invitations.downloads import download_invitations
 from surveys.invitations.issuing import check_batch
 from surveys.invitations.mail import letters, mailings
@@ -154,15 +153,13 @@ def send_invitations(request: HttpRequest, survey: Survey) -> HttpResponse:
 @survey_page(Role.EDITOR)
 def remind(request: HttpRequest, survey: Survey) -> HttpResponse:
     form = LetterForm(request.POST, label_suffix="") if request.method == "POST" else None
-    try:
+    with announce_faults(request):
         mailings.check_reminding(survey)
         if not (form and form.is_valid()):
             context = _describe_letter(survey, Mailing.Kind.REMINDER, form)
             return render_page(request, survey, "admin/survey/remind.html", "Remind", **context)
         mailings.mail_reminder(survey, get_user(request), Letter(**form.cleaned_data))
         _confirm_sending(request, survey)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("survey:invitations", survey.pk)
 
 

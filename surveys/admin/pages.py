@@ -43,18 +43,25 @@ def survey_page(role: Role = Role.VIEWER, post: Role = Role.EDITOR) -> Callable[
         def page(request: HttpRequest, pk: int, **kwargs: Any) -> HttpResponseBase:
             needed = max(role, post, key=Role.values.index) if request.method == "POST" else role
             survey = get_survey(get_user(request), needed, pk=pk)
-            try:
+            with announce_faults(request):
                 response = view(request, survey, **kwargs)
                 # A login that interrupted a button's POST comes back to its address with a GET.
                 if not isinstance(response, HttpResponseNotAllowed):
                     return response
-            except (Refused, ValidationError) as error:
-                messages.error(request, " ".join(error.messages))
             return redirect_home(survey)
 
         return admin.site.admin_view(page)
 
     return decorate
+
+
+@contextmanager
+def announce_faults(request: HttpRequest) -> Iterator[None]:
+    """If the block's operation refuses, show its reasons on the next page and carry on."""
+    try:
+        yield
+    except (Refused, ValidationError) as error:
+        messages.error(request, " ".join(error.messages))
 
 
 @contextmanager

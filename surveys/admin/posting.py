@@ -48,7 +48,7 @@ def is_admin_form(request: HttpRequest) -> bool:
 
 
 class ActOnceMiddleware(MiddlewareMixin):
-    """Answers a repeated form with a redirect. The first reply may hold a password or a token.
+    """Answer a repeated form with a redirect, since the first reply may hold a password or token.
 
     This calls the view itself, so it must be the last middleware with a `process_view`.
     """

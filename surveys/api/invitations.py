@@ -142,7 +142,8 @@ class WaitingView(OwnerView):
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The addresses that wait for a mail, with the server's last reply if they were tried."""
-        return self.send(mailings.list_waiting(self.get_survey(Role.EDITOR)))
+        waiting = mailings.list_waiting(self.get_survey(Role.EDITOR))
+        return Response(list(map(vars, waiting)))  # `send` would be slow for 100,000 of them.
 
 
 class RetryView(TotalsView):

@@ -9,6 +9,7 @@ from surveys.definition.gates import find_gates
 from surveys.definition.mechanisms.base import format_odds
 from surveys.definition.questions import Question
 
+MAX_WARNINGS = 5
 # English words that frame a question. Negations are here because a reversed question gives away
 # as much as a repeated one.
 _FRAME = re.compile(
@@ -21,7 +22,7 @@ _ENDING = re.compile(r"(?<=..)(ing|ed|es|s|e)$")
 _DOUBLED = re.compile(r"([a-z])\1$")
 
 
-def warn_of_overlaps(questions: Sequence[Question], most: int = 5) -> list[str]:
+def warn_of_overlaps(questions: Sequence[Question]) -> list[str]:
     shown = [(n, question) for n, question in enumerate(questions, 1) if not question.is_random]
     numbered = [(n, question, _list_topics(question)) for n, question in shown]
     covers = {q.key: [_find_stems(text) for text in q.cover_texts] for _, q in shown}
@@ -51,8 +52,8 @@ def warn_of_overlaps(questions: Sequence[Question], most: int = 5) -> list[str]:
                     f"Of questions {first} and {second}, the {sent.kind} one may ask what the "
                     "other hides its answer behind. If so, it takes that cover away. Change one."
                 )
-    if (rest := len(warnings) - most) > 0:
-        warnings[most:] = [f"More pairs of questions overlap in the same way: {rest:,}."]
+    if (rest := len(warnings) - MAX_WARNINGS) > 0:
+        warnings[MAX_WARNINGS:] = [f"More pairs of questions overlap in the same way: {rest:,}."]
     return warnings
 
 

@@ -97,9 +97,9 @@ def list_experiments(user: User) -> QuerySet[Experiment]:
     return Experiment.objects.exclude(pk__in=hidden.values("experiment"))
 
 
-def get_experiment(user: User, role: Role, **lookup: object) -> Experiment:
+def get_experiment(user: User, role: Role, slug: str) -> Experiment:
     """Find an experiment. Anyone who cannot see every arm is told that it does not exist."""
-    experiment = list_experiments(user).filter(**lookup).first()
+    experiment = list_experiments(user).filter(slug=slug).first()
     if experiment is None:
         raise Http404("You have no such experiment. It takes access to every arm.")
     if not read_arms(experiment).grant(user, role):

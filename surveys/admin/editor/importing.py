@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 
 from surveys.admin.editor.import_decisions import (
@@ -17,7 +16,7 @@ from surveys.admin.editor.import_decisions import (
     XlsFormDecisions,
     digest,
 )
-from surveys.admin.pages import get_user, redirect_home, render_page, survey_page
+from surveys.admin.pages import get_user, redirect_home, render_admin, render_page, survey_page
 from surveys.authoring.importing.imports import Preview, preview_import, read_source, save_import
 from surveys.authoring.importing.policy_conflicts import PolicyConflict
 from surveys.authoring.importing.sheets import EXAMPLES, write_questions
@@ -100,8 +99,7 @@ def _import(request: HttpRequest, draft: Survey | None) -> HttpResponse:
             context |= {"faults": _list_faults(error), "preview": None}
     if draft:
         return render_page(request, draft, TEMPLATE, "Import", **context)
-    shared = {**admin.site.each_context(request), "title": "Paste or import"}
-    return render(request, TEMPLATE, shared | context)
+    return render_admin(request, TEMPLATE, {"title": "Paste or import", **context})
 
 
 def _ask_and_preview(

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from surveys.admin.editor import example_questions
+from surveys.admin.pages import render_admin
 from surveys.definition.policies import CoarsenedRows, EveryRow, TotalsOnly
 from surveys.models import Survey
 
@@ -65,7 +64,7 @@ STARTING_POINTS = {
 
 def start_page(request: HttpRequest) -> HttpResponse:
     context = {"title": "New survey", "starting_points": STARTING_POINTS}
-    return render(request, "admin/start.html", admin.site.each_context(request) | context)
+    return render_admin(request, "admin/start.html", context)
 
 
 def find_starting_point(request: HttpRequest) -> StartingPoint | None:

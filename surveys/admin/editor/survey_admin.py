@@ -1,9 +1,9 @@
 """The list of surveys and the page on which one is written."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,17 +15,19 @@ from unfold.admin import ModelAdmin
 from surveys.accounts.access import get_survey, has_role, list_surveys
 from surveys.admin.editor.forms import SurveyForm
 from surveys.admin.editor.importing import import_survey_page
-from surveys.admin.editor.starting_points import (
-    find_starting_point,
-    start_page,
+from surveys.admin.editor.starting_points import find_starting_point, start_page
+from surveys.admin.pages import (
+    announce_faults,
+    describe_survey,
+    get_home_url,
+    get_user,
+    redirect_home,
 )
-from surveys.admin.pages import describe_survey, get_home_url, get_user, redirect_home
 from surveys.authoring.editing import Overtaken, create_survey, delete_survey
 from surveys.authoring.overlaps import warn_of_overlaps
 from surveys.authoring.rewording import count_unconfirmed
 from surveys.ballot_box.counting import RECEIVED
 from surveys.common.direction import isolate
-from surveys.errors import Refused
 from surveys.experiments.arms import list_shared_fields
 from surveys.models import Role, State, Survey
 
@@ -77,14 +79,12 @@ class WithoutTransaction(_DjangoAdmin):  # type: ignore[misc]
     """Checks and saves a form without Django's transaction, for which submissions would wait."""
 
     def changeform_view(self, request: HttpRequest, *args: Any) -> Any:
-        while True:
-            try:
-                return self._changeform_view(request, *args)
-            except Overtaken:
-                continue  # On the next round, the form says what a colleague has changed.
-            except (Refused, ValidationError) as error:  # It arose after the form was checked.
-                messages.error(request, " ".join(error.messages))
-                return redirect(request.path)
+        with announce_faults(request):  # A refusal can still arise after the form was checked.
+            while True:
+                # On the next round, the form says what a colleague has changed.
+                with suppress(Overtaken):
+                    return self._changeform_view(request, *args)
+        return redirect(request.path)
 
 
 class SurveyAdmin(ModelAdmin, WithoutTransaction):  # type: ignore[misc]
