@@ -46,7 +46,7 @@ class AnalysisDetail(OwnerView):
     serializer_class = AnalysisSerializer
 
     def get(self, request: Request, slug: str, number: int) -> Response:
-        """Adjusted p-values change as further exploratory tests are run."""
+        """One analysis. Its adjusted p-values change as more exploratory tests are run."""
         return self.send(analyses.read_analysis(self.get_survey(), self.user, number))
 
     def delete(self, request: Request, slug: str, number: int) -> Response:

@@ -89,5 +89,5 @@ class CheckDetail(OwnerView):
     serializer_class = CheckSerializer
 
     def get(self, request: Request, slug: str, number: int) -> Response:
-        """A check's answer never changes."""
+        """One check. Its answer never changes."""
         return self.send(holdouts.get_check(self.get_survey(), number))

@@ -43,7 +43,7 @@ class ScenarioSerializer(StrictSerializer):
 
 @dataclass(frozen=True)
 class SimulatedResults:
-    """`questions`, `scores` and `groups` are of one simulated survey, in a real one's shapes."""
+    """A rehearsal's outcome, with one simulated survey's results in the shapes of real ones."""
 
     verdict: RehearsalVerdict
     outlook: Outlook
@@ -116,6 +116,6 @@ class RehearsalDetail(OwnerView):
     serializer_class = RehearsalSerializer
 
     def get(self, request: Request, slug: str, number: int) -> Response:
-        """A survey keeps its last five."""
+        """One rehearsal. A survey keeps its last five."""
         survey = self.get_survey()
         return self.send(_describe(survey, list_rehearsals(survey).filter(pk=number).first()))

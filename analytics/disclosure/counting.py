@@ -128,7 +128,7 @@ def count_totals(
 def _is_answered(
     responses: Patterns, layout: BallotLayout, question: Question, min_group: int
 ) -> bool:
-    """Exact counts are shown only if they mix enough people's answers."""
+    """Tell whether enough people answered the question for its exact counts to be shown."""
     return responses.count_answered(layout.get_column(question.key)) >= min_group
 
 

@@ -168,7 +168,7 @@ class Disclosure:
 
     @property
     def _everyone(self) -> Self:
-        """Overall counts are always of everyone, even while a holdout lasts."""
+        """The disclosure for everyone, from which overall counts come even during a holdout."""
         return type(self)(self.survey) if self._half else self
 
     def find_noise(self, question: Question, by: Sequence[str] = ()) -> float:
@@ -192,7 +192,7 @@ class Disclosure:
         return YesCount(int(answers.counts @ answers.reports), int(answers.counts.sum()))
 
     def count_groups(self, outcome: Outcome, by: Sequence[str]) -> GroupCounts:
-        """A breakdown by one question reads whole groups. Any other needs the blanked rows."""
+        """Count each group's yeses: from a table for one question, and otherwise from the rows."""
         if len(by) > 1 or outcome.combines_ticks:
             answers = self.select_answers(outcome, by, "breakdown of this kind")
             return GroupCounts(answers.count_groups(), answers.not_shown, lost=self.list_lost(by))

@@ -50,7 +50,7 @@ def restore_backgrounds(
 
 
 def _divide(patterns: Patterns, rows: Numbers) -> tuple[Patterns, Patterns]:
-    """`rows` has the pattern of each person in the first half."""
+    """Split the patterns in two. `rows` names the pattern of each person in the first half."""
     taken = np.bincount(rows, None, len(patterns.counts))
     first, second = (
         Patterns(patterns.codes[counts > 0], counts[counts > 0])

@@ -212,7 +212,7 @@ class Row:
 def estimate_rows(
     noisy: Sequence[int], scale: float, questions: Sequence[Question], spec: TableSpec, fewest: int
 ) -> list[Row]:
-    """Groups are hidden by their noisy counts alone, so hiding one gives nothing away."""
+    """Estimate each group. Only noisy counts decide which are hidden, so that reveals nothing."""
     design = find_published_outcome(questions, spec.question).design if spec.question else None
     rows = []
     for place, group in enumerate(spec.list_groups(questions)):

@@ -145,7 +145,7 @@ class BlankedRows:
         return complete
 
     def _read(self, question: Question) -> Codes:
-        """No figure counts "not applicable", so here it reads as a skip."""
+        """Read a question's codes. No figure counts "not applicable", so it becomes a skip."""
         codes = self.layout.read_codes(self.patterns.codes, question)
         return (
             np.where(is_counted(codes), codes, np.uint8(SKIP)) if question.not_applicable else codes

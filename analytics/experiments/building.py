@@ -129,7 +129,7 @@ def _check_joinable(arms: Sequence[Arm], drafts_only: bool) -> None:
 
 
 def _align_schedules(arms: Sequence[Arm], user: User) -> None:
-    """Give an arm without a time that of the others. Opening times in the past may differ."""
+    """Copy the other arms' times to an arm that has none. Past opening times may differ."""
     surveys, now = [arm.survey for arm in arms], timezone.now()
     waiting = any(each.state == State.DRAFT or (each.opens_at or now) > now for each in surveys)
     for name in SCHEDULE if waiting else ["closes_at"]:

@@ -124,7 +124,7 @@ def _results_svg(survey: Survey, user: User) -> File:
 
 @_export("results/<slug:key>.svg")
 def _question_svg(survey: Survey, user: User, key: str) -> File:
-    """A chart of one of them."""
+    """A chart of one question."""
     stem, results = _read_results(survey, user)
     return f"{stem}-{key}", draw_results(survey, results, key)
 
@@ -148,14 +148,14 @@ def _rows_csv(survey: Survey, user: User) -> File:
 
 @_export("rows.json", holds_rows=True)
 def _rows_json(survey: Survey, user: User) -> File:
-    """The same rows, with each column's forced probabilities, and what is not shown."""
+    """The rows as JSON, with each column's forced probabilities and what is not shown."""
     rows = ExportedRows(survey)
     return rows.file_stem, stream_json(rows)
 
 
 @_export("rows.xlsx", holds_rows=True)
 def _rows_xlsx(survey: Survey, user: User) -> File:
-    """The same rows with every label stored as text. 409 for a large survey."""
+    """The rows as a workbook, with every label stored as text. 409 for a large survey."""
     rows = ExportedRows(survey)
     return rows.file_stem, write_rows_workbook(rows)
 

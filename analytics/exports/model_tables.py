@@ -89,7 +89,7 @@ def _list_figures(share: Stored) -> list[Cell]:
 def _list_regression(
     number: int, spec: RegressionSpec, questions: Sequence[Question], fit: Regression
 ) -> Lines:
-    """List a model's lines. Each explains a `hidden` answer, and some an `outcome` too."""
+    """List a model's lines. Every model explains a `hidden` answer, and some an `outcome` too."""
     outcome, predictors = spec.find_outcome(questions), spec.list_predictors(questions)
     own, last, design = outcome.question, predictors[-1], outcome.design
     variables = {each.name: each.sources for each in predictors if not each.private}

@@ -150,7 +150,7 @@ class ExportedRows(RowsOutline):
 
 
 def _mark_asked(rows: Patterns, layout: BallotLayout) -> Patterns:
-    """Add the columns of who was asked. They follow from the row, so they show nothing more."""
+    """Add columns that say who was asked. They follow from the row, so they reveal nothing new."""
     marks = [count_asked(rows, layout, key) > 0 for key in layout.gates]
     return Patterns(np.column_stack([rows.codes, *marks]), rows.counts) if marks else rows
 

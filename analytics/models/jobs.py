@@ -70,7 +70,7 @@ class Family(models.Model):
 
 
 class Rehearsal(Job):
-    """Its result holds figures about simulated people. Any row can be deleted."""
+    """A job that simulates a draft. It holds nothing about real people, so it can be deleted."""
 
     # The survey's settings as they were rehearsed, and what the owner expected of it.
     draft = models.JSONField()

@@ -39,7 +39,7 @@ class ChecklistItem:
 
     @property
     def details(self) -> str:
-        """What follows an empty line, which the page keeps one click away."""
+        """The text after its first empty line, which the page keeps one click away."""
         return self.text.partition("\n\n")[2]
 
 

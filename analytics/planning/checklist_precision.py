@@ -17,7 +17,7 @@ _GOOD_MARGIN = 0.05
 
 
 def check_precision(design: SurveyDesign) -> Iterator[tuple[str, str, bool]]:
-    """Yield topics, texts and whether they warn. A small audience gets only one warning."""
+    """Yield each check's topic, text and whether it warns. A small audience is warned once."""
     text, small = _check_audience(design)
     yield "precision", text, small
     for topic, (text, warns) in (

@@ -16,7 +16,7 @@ LARGE_EPSILON = 5
 
 
 def check_privacy(design: SurveyDesign) -> Iterator[tuple[str, str, bool]]:
-    """Yield topics, texts and whether they warn."""
+    """Yield each check of privacy: its topic, its text and whether it is a warning."""
     survey = design.survey
     if design.has_epsilon:
         large = survey.epsilon_over_waves > LARGE_EPSILON

@@ -35,7 +35,7 @@ class SurveyDesign:
 
     @property
     def coin_designs(self) -> list[CoinDesign]:
-        """One for each number of choices in the questions with coins, with the most cover first."""
+        """A design for each number of choices that coins protect, with the most cover first."""
         designs = {len(q.answer_type.values): q.design for q in self.questions.with_coins}
         return [CoinDesign(choices, designs[choices]) for choices in sorted(designs)]
 

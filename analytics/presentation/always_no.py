@@ -45,7 +45,7 @@ class AlwaysNoSummary:
 
 
 def summarize_always_no(found: AlwaysNo, cover: str) -> AlwaysNoSummary:
-    """`cover` is what these people would ignore, such as "the coins"."""
+    """Put both cases into words. `cover` names what people would ignore, such as "the coins"."""
     own = found.limit != found.interval[1]
     limit = f"{100 * found.limit:g}%" if own else format_ends(found.interval)[1]
     conclusion = f"The conclusion to test: the true share is below {limit}."

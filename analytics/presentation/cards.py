@@ -81,7 +81,7 @@ def make_cards(survey: Survey, results: Results) -> list[Card]:
 
 
 def make_card(result: QuestionResult, gap: str, *, final: bool, live: bool) -> Card:
-    """`gap` is the sentence for a result that may not be shown."""
+    """Make a result's card. If the result may not be shown, the card has the sentence `gap`."""
     if not result.n:
         return Card(result, gap)
     if "half_missing" in result.warnings:
@@ -116,7 +116,7 @@ def _make_row(choice: ChoiceResult, final: bool, rough: bool) -> Bar:
 
 
 def _state_cost_of_noise(result: QuestionResult) -> str:
-    """Overall, only a direct question has noise."""
+    """Say what the noise costs in precision. Overall, only a direct question has any noise."""
     if result.noise and result.ranges:
         return FROM_RANGES
     if not (result.noise and result.n) or result.estimate is None:

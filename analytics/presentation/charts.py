@@ -89,7 +89,7 @@ def explain_missing_dots(bars: Sequence[Bar], axis: Axis = SHARES) -> str:
 
 
 def _render(template: str, context: Mapping[str, object]) -> str:
-    """`twocoin analyze` shares the summaries that hold charts, but runs without Django."""
+    """Render a template. Django is imported late, since `twocoin analyze` runs without it."""
     from django.template.loader import render_to_string
 
     return render_to_string(template, context)

@@ -18,7 +18,7 @@ def state_noise(sigma: float) -> str:
 
 
 def state_added_margin(share: float, n: int, design: Design, noise: float) -> str:
-    """`noise` is the standard deviation that it brings to yes − share × n."""
+    """Say what noise adds to a margin. `noise` is its standard deviation in yes − share × n."""
     added = find_margin(share, n, design, noise=noise) - find_margin(share, n, design)
     points = f"{100 * added:.1f} points" if added >= 0.0005 else "under 0.1 points"
     return f"The noise adds {points} to the share's margin."

@@ -52,7 +52,7 @@ def outline_question(card: Card, direction: int) -> Line:
 
 
 def outline_score(score: ScoreResult, scales: bool) -> Line:
-    """`scales` says whether its questions are scales, and not yes/no questions."""
+    """Make a score's line. `scales` says whether its questions are scales or yes/no questions."""
     if score.estimate is None or score.interval is None:
         return Line(score.name, score.direction, "Not shown: one of its questions has no result.")
     rough = score.kind == PRIVATE or is_vague(score.interval)

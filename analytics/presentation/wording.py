@@ -35,7 +35,7 @@ def format_points(margin: float) -> str:
 
 
 def format_chance(chance: float) -> str:
-    """Rounding must not promise certainty."""
+    """Write a chance as a percentage, but never as 100%, which would promise certainty."""
     return "over 99%" if chance > 0.99 else format_percent(chance, 0)
 
 

@@ -21,7 +21,7 @@ class Precision:
 
 @dataclass(frozen=True)
 class GroupOutlook:
-    """A group from which so many `responses` are expected.
+    """What to expect of one group, including the number of its `responses`.
 
     It has its own column in a share `shown` of surveys, with `n` people on average. `private` and
     `direct` are for a question of that kind, if the group would have figures for one.
@@ -51,7 +51,7 @@ class TableOutlook:
 
 @dataclass(frozen=True)
 class ScoreOutlook:
-    """A score of so many `questions`, for everyone and for a middle-sized group."""
+    """What to expect of a score, overall and in a middle-sized group. `questions` is a count."""
 
     name: str
     kind: str
@@ -62,7 +62,7 @@ class ScoreOutlook:
 
 @dataclass(frozen=True)
 class QuestionOutlook:
-    """A question with a method, a list or a condition. About so many people are `asked` it."""
+    """What to expect of a list, or a question with a method or condition. `asked` is a count."""
 
     key: str
     text: str
@@ -103,7 +103,7 @@ class ProblemOutlook:
 
 @dataclass(frozen=True)
 class Outlook:
-    """Means over so many `simulated_surveys`. `private` and `direct` are for everyone together."""
+    """What to expect, averaged over the simulated surveys. `private` and `direct` are overall."""
 
     simulated_surveys: int
     private: Precision | None

@@ -16,7 +16,7 @@ _BLANKING_RUNS = 9
 
 @dataclass(frozen=True)
 class GroupSize:
-    """The group has a column in a share `shown` of surveys, and `n` is its mean size in those."""
+    """`shown` is the share of surveys that show the group, and `n` is its mean size in those."""
 
     shown: float
     n: float

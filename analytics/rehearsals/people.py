@@ -141,6 +141,6 @@ class Reach:
         return float(shown.mean()) if len(shown) else 0
 
     def expect_people(self, question: Question, responses: int) -> int:
-        """Expect how many are asked, to the two digits that a forecast can claim."""
+        """Forecast how many people are asked, to the two digits that a forecast can claim."""
         share = self.find_share(question)
         return responses if share == 1 else round(float(f"{share * responses:.2g}"))

@@ -67,7 +67,7 @@ class Place:
         return Precision((high - low) / 2, [low, high], gap)
 
     def expect_score(self, questions: Sequence[Question], share: float) -> list[ScoreCounts]:
-        """Expect a score's counts here, and then those of any people elsewhere."""
+        """Forecast a score's counts for these people, and then for any people elsewhere."""
         designs = [choose_outcome(question).design for question in questions]
         pairs = [
             [c._replace(yes=c.n * to_rate(share, design)) for c in self._expect_counts(question)]

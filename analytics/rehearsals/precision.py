@@ -29,7 +29,7 @@ _NORMAL = NormalDist()
 
 @lru_cache(1000)
 def expect_interval(share: float, group: YesCount, design: Design) -> Interval:
-    """Find the mean of each end. Near 0% or 100%, the usual formula would be far too wide."""
+    """Find the average interval's ends. Near 0% or 100%, the usual formula is far too wide."""
     n, rate = int(group.n), to_rate(share, design)
     if group.noisy:
         random = np.random.default_rng(0)
@@ -87,7 +87,7 @@ def find_visible_gap(
 
 
 def _list_likely_counts(n: int, rate: float, slices: int) -> list[int]:
-    """List the middle count of each of so many equally likely slices of a binomial distribution."""
+    """Cut a binomial distribution into equally likely slices, and list their middle counts."""
 
     def find_chance(yes: int) -> float:
         return float(chance_of_at_most(yes, n, rate))
@@ -96,14 +96,14 @@ def _list_likely_counts(n: int, rate: float, slices: int) -> list[int]:
 
 
 def _find_least_gap(share: float, find_power: Callable[[float], float]) -> float | None:
-    """Find the fewest whole points that reach `POWER`, within the room that the share leaves."""
+    """Find the smallest gap, in whole points, that reaches `POWER` and stays within 0 to 100%."""
     room = int(round(100 * max(share, 1 - share), 6))
     points = 1 + bisect_left(range(1, room + 1), POWER, key=lambda each: find_power(each / 100))
     return points / 100 if points <= room else None
 
 
 def expect_list_interval(share: float, n: float, design: ItemList) -> Interval:
-    """Find the mean of each end. A list's interval is centred on its clipped estimate."""
+    """Find the average interval's ends. A list's interval is centred on its clipped estimate."""
     spread = NormalDist(share, math.sqrt(find_variance(share, design) / n))
     margin = find_critical_value(CONFIDENCE) * spread.stdev
     estimates = [clip(spread.inv_cdf((each + 0.5) / _DRAWS)) for each in range(_DRAWS)]
@@ -128,7 +128,7 @@ def find_score_gap(share: float, own: ScoreCounts, rest: ScoreCounts, tests: int
 def find_score_power(
     own: ScoreCounts, rest: ScoreCounts, usual: float, odd: float, tests: int
 ) -> float:
-    """Find the chance that a group at `odd` stands out, as the one real difference in `tests`."""
+    """Find the chance that a group with the share `odd` stands out among so many `tests`."""
     common = (own.n * odd + rest.n * usual) / (own.n + rest.n)
     error = math.sqrt(own.find_variance(common) + rest.find_variance(common))
     # Fisher's test asks for about half a person more than a normal curve does.

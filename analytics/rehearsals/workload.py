@@ -24,7 +24,7 @@ _OVERALL = EveryRow(1)  # Overall, every question has a figure for each choice.
 
 @dataclass(frozen=True)
 class Workload:
-    """Seconds for one simulated survey's groups, for all groups' margins, and for the report."""
+    """The seconds that it takes to simulate one survey's groups, all margins, and the report."""
 
     people: int
     run: float
@@ -33,18 +33,18 @@ class Workload:
 
     @property
     def runs(self) -> int:
-        """The surveys to simulate. Large ones vary less, and need fewer runs."""
+        """How many surveys to simulate. Large ones vary less, and so need fewer runs."""
         useful = min(MAX_RUNS, 40 + 120_000 // self.people)
         return max(_MIN_RUNS, min(useful, int(_SECONDS_FOR_RUNS / self.run)))
 
     @property
     def remedy_runs(self) -> int:
-        """The runs for trying a remedy, or 0 if that would take too long."""
+        """How many surveys to simulate for a remedy, or 0 if that would take too long."""
         return self._fit_runs(_SECONDS_FOR_REMEDY)
 
     @property
     def checklist_runs(self) -> int:
-        """The runs for a rough verdict, or 0 if even that would keep the checklist waiting."""
+        """How many surveys to simulate for the checklist, or 0 if it would have to wait."""
         return self._fit_runs(_SECONDS_FOR_CHECKLIST)
 
     def _fit_runs(self, seconds: float) -> int:

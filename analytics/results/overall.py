@@ -50,7 +50,7 @@ class MethodResult:
 
     @property
     def rests_on_a_secret(self) -> bool:
-        """A template cannot ask `mechanism` for this, since it would call the class."""
+        """The mechanism's attribute, for templates, which would try to call its class."""
         return self.mechanism.rests_on_a_secret
 
 

@@ -76,7 +76,7 @@ class Estimator(ABC):
         return Outcome.choose(self.question)
 
     def estimate(self, cell: Cell, people: float) -> QuestionFigures:
-        """Estimate from the counts of a cell, for which so many `people` were asked."""
+        """Estimate from a cell's counts. `people` is the number who were asked."""
         n = round(min(cell.n, people) if cell.noise else cell.n) if cell.n >= 1 else 0
         asked = _Asked(cell, people, n)
         return self.estimate_answers(asked) if n else asked.make_figures()
@@ -198,7 +198,7 @@ class _NumberEstimator(Estimator):
         )
 
     def _estimate_from_ranges(self, asked: _Asked) -> QuestionFigures:
-        """An answer can lie anywhere in its range, and the mean's interval allows for that."""
+        """Estimate from the ranges' counts, allowing for an answer anywhere within its range."""
         numbers, ranges = self.question.answer_type.points, self.question.answer_type.ranges
         counts = asked.counts
         spans = [(numbers[codes[0]], len(codes)) for codes in ranges.values()]
@@ -236,6 +236,6 @@ _ESTIMATORS: dict[str, type[Estimator]] = {
 
 
 def read_list_counts(question: Question, counts: Sequence[float | None] | None) -> ListRows:
-    """`counts` has the people who gave each of the question's codes, or is None for nobody."""
+    """Turn the number of people who gave each code into a list's rows. None means nobody."""
     people = np.zeros(question.answer_type.counted) if counts is None else np.array(counts, float)
     return spread_counts(*np.split(people, [len(question.items) + 1]))

@@ -56,7 +56,7 @@ class _Gap(ABC, Generic[Counts]):
     def estimate(self, counts: Counts) -> Estimate | IntervalEstimate: ...
 
     def describe(self, adjusted_p_value: float) -> Standout | None:
-        """Return None if the reports differ only beyond what any true share could give."""
+        """Describe the standout, or return None if both sides have the same estimated share."""
         own, rest = self.estimate(self.own), self.estimate(self.rest)
         if own.estimate is None or rest.estimate is None or own.estimate == rest.estimate:
             return None
@@ -170,7 +170,7 @@ def _find_distance(own: YesCount, rest: YesCount) -> float:
 def _compare_on_question(
     question: Question, by: str, groups: Sequence[GroupTotals]
 ) -> Iterator[_Gap[Any]]:
-    """Other is part of the rest, but is nobody in particular, so it is not tested itself."""
+    """Set each group against the rest. Other counts in the rest, but is not tested itself."""
     for choice in question.choices if needs_yes(question) else [None]:
         outcome = Outcome.choose(question, [choice] if choice else ())
         subject, design = _Subject(by, question.key, choice), outcome.design

@@ -66,7 +66,7 @@ class ChoiceResult(Estimate):
 
 @dataclass(frozen=True)
 class Stratum:
-    """Each of its answers counts `weight` times; None if it has no answers."""
+    """A group of a weighted share. Each answer counts `weight` times, which is None without any."""
 
     label: str
     n: int
@@ -122,7 +122,7 @@ class Trend:
 
 @dataclass(frozen=True)
 class Table:
-    """Yeses to two questions, a and b: counts of reports going in, true shares coming out."""
+    """A 2 × 2 table of questions a and b. It holds counts of reports, or estimated true shares."""
 
     neither: float
     only_a: float
@@ -132,7 +132,7 @@ class Table:
 
 @dataclass(frozen=True)
 class ConditionalShare:
-    """The share with one trait among those who have the other; None if nobody seems to."""
+    """The share with one trait among those who have the other. It is None if nobody seems to."""
 
     estimate: float | None
     interval: Interval
@@ -249,7 +249,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class SplitShare(Share):
-    """From a sample whose two halves had different designs. `fit` asks whether they agree."""
+    """The share in a sample whose two halves had different designs. `fit` tests their agreement."""
 
     fit: LikelihoodRatio
 

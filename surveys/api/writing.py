@@ -34,7 +34,7 @@ MAX_ENTRIES = 1000
 
 
 class ObjectField(BoundedDictField):
-    """Beside a file, an object comes as a string of JSON, which DRF would take for an empty one."""
+    """An object that may come as a JSON string beside a file. DRF would read that as empty."""
 
     def get_value(self, dictionary: Any) -> Any:
         return dictionary.get(self.field_name, empty)

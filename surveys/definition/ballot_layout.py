@@ -138,7 +138,7 @@ class BallotLayout:
 
     @cached_property
     def _lookups(self) -> list[tuple[str, dict[int, bytes], Question]]:
-        """Most answers are one number, and looking it up takes a fraction of checking it."""
+        """Each question's codes by answer. Looking an answer up is far faster than checking it."""
         return [(question.key, _list_codes(question), question) for question in self.questions]
 
 

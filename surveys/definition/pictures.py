@@ -52,14 +52,14 @@ class Picture:
         return _name_file(self.image)
 
     def check_limits(self) -> None:
-        """Check its size without decoding it. A `ValueError`'s text follows "the picture"."""
+        """Check its size without decoding it. An error's text continues the words "the picture"."""
         if len(self.image) * 3 // 4 > MAX_PICTURE_BYTES + len(_STORED_AS):
             raise ValueError(f"is larger than the limit of {MAX_PICTURE_BYTES // 10**6} MB")
         with open_image(self.content, MAX_PICTURE_PIXELS):
             pass
 
     def redraw(self) -> Self:
-        """Keep only its pixels. A `ValueError`'s text follows "the picture"."""
+        """Redraw it from its pixels alone. An error's text continues the words "the picture"."""
         if self.image.startswith(_STORED_AS) and _holds_only_pixels(self.content):
             return self  # Compressing it again would blur it a little at every save.
         return replace(self, image=_STORED_AS + b64encode(_compress(self.content)).decode())

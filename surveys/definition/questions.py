@@ -187,7 +187,7 @@ class Question:
 
     @property
     def width(self) -> int:
-        """Its columns in a ballot: the answer's, and then the half's if it has halves."""
+        """How many columns it takes in a ballot: the answer's, and one more if it has halves."""
         return self.answer_type.width + self.has_halves
 
     @property
@@ -222,7 +222,7 @@ class Question:
 
     @property
     def column_names(self) -> list[str]:
-        """Its columns in exported rows."""
+        """The names of its columns in exported rows."""
         names = list(self.answer_type.name_columns(self.key))
         return [*names, self.half_name] if self.has_halves else names
 

@@ -55,7 +55,7 @@ class TeamNotice(models.Model):
 
 
 class ProviderIdentity(models.Model):
-    """Who an account is at the single sign-on provider. Only this pair is unique and lasting."""
+    """An account's issuer and id at the sign-on provider. Only that pair is unique and lasting."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="identity"

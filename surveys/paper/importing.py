@@ -32,7 +32,7 @@ _NOT_TAKING = {
 
 @dataclass(frozen=True)
 class ImportReport:
-    """Of the file's `rows`, the `known` were counted before or repeat a row of the same file."""
+    """What an import found. `known` counts the rows that were counted before, or are repeats."""
 
     rows: int
     new: int

@@ -132,7 +132,7 @@ def _find_survey(slug: str) -> Survey:
 
 
 def _lacks_name(request: HttpRequest, survey: Survey) -> bool:
-    """Tell whether the URL needs a name, which alone can keep draws without script or cookie."""
+    """Tell whether the URL still needs its random name, which keeps the form's draws the same."""
     return not request.GET.get("form") and bool(list_weights(survey.get_questions()))
 
 

@@ -193,7 +193,7 @@ def _describe_survey(survey: Survey) -> dict[str, object]:
 
 
 def _needs_frames(question: Question) -> bool:
-    """Only background questions and yes/no questions with coins fit the layout without frames."""
+    """Tell whether it needs frames, as all but background and yes/no coin questions do."""
     plain = question.forms_groups or (question.uses_coins and not question.choices)
     return bool(question.section) or not plain
 

@@ -74,5 +74,5 @@ class TranslationSheetView(FileView):
 class TranslationWorkbookView(FileView):
     @extend_schema(responses={(200, MEDIA_TYPES[".xlsx"]): bytes})
     def get(self, request: Request, slug: str, tag: str) -> HttpResponse:
-        """The same sheet as a workbook."""
+        """The translator's sheet as a workbook."""
         return download_sheet(self.get_survey(), clean_tag(tag), "xlsx")

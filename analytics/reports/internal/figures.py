@@ -88,7 +88,7 @@ class TopicFigure:
 
     @property
     def was_asked(self) -> bool:
-        """If a group was not asked, everyone's figure describes only other groups."""
+        """Whether the group was asked. If not, everyone's figure describes only other groups."""
         return not (self.group and self.topic.conditions) or self.is_given
 
     @property

@@ -66,7 +66,7 @@ class Topic:
 
     @property
     def caption(self) -> str:
-        """Where less is better, the caption says so, or a ▼ would read as a fall."""
+        """The topic's caption. It says where less is better, or a ▼ would read as a fall."""
         return f"{self.name}, lower is better" if self.direction < 0 else self.name
 
     @property

@@ -70,12 +70,12 @@ class ListRows(WeightedRows):
 
     @property
     def answered(self) -> bool:
-        """Each half needs two answers to have a variance."""
+        """Whether each half has the two answers that it needs to have a variance."""
         return min(half.n for half in self.by_half) >= 2
 
     @cached_property
     def gap(self) -> MeanGap:
-        """Only rows that are `answered` have a gap."""
+        """The gap between the two halves' mean counts. The rows must be `answered`."""
         halves = self.by_half
         n, effective = np.transpose([(half.n, half.effective_n) for half in halves])
         found = [half.average(np.arange(len(half.people), dtype=float)[:, None]) for half in halves]

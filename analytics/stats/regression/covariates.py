@@ -77,7 +77,7 @@ class NumericBlock:
         return np.asarray((powers - self.centre) / self.scale)
 
     def expand(self, power: int) -> float:
-        """Find the factor that the number to this power has in the column."""
+        """Find the coefficient of the number to this power, in the column's expansion."""
         whole = math.comb(self.power, power) * (-self.origin) ** max(self.power - power, 0)
         return (whole - self.centre if power == 0 else whole) / self.scale
 

@@ -29,7 +29,7 @@ from surveys.definition.mechanisms import DIRECT
 
 
 class JointLikelihood:
-    """Each row has three log odds.
+    """The likelihood of the joint model, in which each row has three log odds.
 
     They are the outcome's after a true no, what a true yes adds to that, and the true answer's.
     """
@@ -64,7 +64,7 @@ class JointLikelihood:
         return [np.log(either), *slopes, *curvatures]
 
     def expect(self, log_odds: Floats, answer: int | None = None) -> tuple[Floats, Floats]:
-        """Expect the outcome. With an `answer`, everyone is taken to have that true answer."""
+        """Predict the outcome. With an `answer`, everyone is taken to have that true answer."""
         after_no, after_yes, trait = _to_chances(log_odds)
         if answer is not None:
             trait = np.full_like(trait, answer)

@@ -75,7 +75,7 @@ class Matrix:
         return product
 
     def square(self, slopes: Floats) -> Floats:
-        """Find the weights for which `cross` adds up the outer products of the rows' scores."""
+        """Find the weights that make `cross` sum the outer products of the rows' scores."""
         return slopes**2
 
     def find_free_columns(self, gram: Floats, without: Indices | None = None) -> Indices:

@@ -93,7 +93,7 @@ class RandomizedRows(WeightedRows):
 
     @cached_property
     def likelihood(self) -> ShareLikelihood:
-        """Weights are scaled down until the likelihood is no sharper than its variance allows."""
+        """The share's likelihood. Weights are scaled so that it is no sharper than it should be."""
         if design := self.plain_design:
             yes = float(self.mass @ self.reports)
             return ShareLikelihood.from_count(yes, self.mass.sum(), design)

@@ -30,7 +30,7 @@ _LIMITS = 1e-12, 1 - 1e-12
 
 @dataclass(frozen=True)
 class ScoreCounts:
-    """A count and a design for each question. People vary by `spread` times the worst case."""
+    """A score's count and design for each question. `spread` is 1 if people vary the most."""
 
     counts: Sequence[YesCount]
     designs: Sequence[Design]

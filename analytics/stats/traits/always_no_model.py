@@ -96,7 +96,7 @@ class AlwaysNoModel:
         return limit if abs(point.figures[figure] - limit) < 1e-4 else float(point.figures[figure])
 
     def evaluate(self, terms: Floats, aim: Aim) -> Point:
-        """Evaluate the goal. Figure 0 is held at its aim, and any other is pulled as by a spring.
+        """Compute what is maximized. Figure 0 is fixed at its aim, and others are pulled to theirs.
 
         However stiff the spring, the top is the best fit for the value that the figure has there.
         """

@@ -78,7 +78,7 @@ class FittedTable:
         return [(float(-low), float(high)) for low, high in extremes.reshape(-1, 2)]
 
     def _push_overlap(self, a: Floats, b: Floats, signs: Floats, level: float) -> Floats:
-        """Find the highest (sign 1) or lowest (sign −1) accepted share of "both", or else NaN."""
+        """Find the highest (sign 1) or lowest (sign −1) share of "both" that fits, or else NaN."""
         apart = np.stack([1 - a - b, a, b, np.zeros_like(a)], axis=-1) @ self.mixing.T
         shift = self.mixing @ _OVERLAP
         least, most = np.maximum(0, a + b - 1), np.minimum(a, b)

@@ -137,7 +137,7 @@ def _ask_and_preview(
 
 
 def _review(preview: Preview, posted: QueryDict) -> dict[str, Any]:
-    """Accept only the questions that were shown, and a tick for no coins only for those."""
+    """Accept the import only if the owner has seen, and where needed ticked, these questions."""
     shown, saving = digest(preview.definition["questions"]), "save" in posted
     changed = saving and posted.get("shown", shown) != shown
     confirmed = not preview.without_coins or posted.get("no_coins") == shown

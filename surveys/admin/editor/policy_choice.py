@@ -102,7 +102,7 @@ def describe_limits() -> dict[str, str]:
 
 
 class PolicyForm(forms.Form):
-    """The same question on its own, with no answer chosen beforehand."""
+    """Asks only what owners can see, with no answer chosen beforehand."""
 
     policy = make_policy_field(forms.RadioSelect)
 

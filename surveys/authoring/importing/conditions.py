@@ -26,7 +26,7 @@ _ENDS |= {"<=": ("max", 0), "≤": ("max", 0), "<": ("max", -1)}
 
 
 def read_condition(cell: str, place: str) -> dict[str, Any]:
-    """Keep the questions and answers named as they were typed. `link_questions` finds them."""
+    """Read a condition with its names as typed. `link_questions` later turns them into keys."""
     if cell.startswith("{"):
         return dict(read_json_cell(cell, ConditionField(), place))
     try:

@@ -151,6 +151,6 @@ class WordedReports(YesNo):
         return [f"As marked. {hint} {about_skips}", *self.cell_labels]
 
     def make_cell_reader(self, wordings: Sequence[Wording]) -> CellReader:
-        """A typed yes or no is refused, since it may be the answer to either question."""
+        """Make a reader that refuses a typed yes or no, which may answer either question."""
         words = [word for wording in wordings for word in wording.words]
         return CellReader(self.cell_labels, [("1", 1), ("0", 0), *words], wordings)

@@ -10,5 +10,5 @@ NOT_APPLICABLE = "not_applicable"
 
 
 def is_counted(codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Tell for each code whether shares and means count it. They count neither of these two."""
+    """Tell for each code whether shares and means count it, as they do no skip or "N/A"."""
     return codes < NOT_APPLICABLE_CODE

@@ -33,7 +33,7 @@ class ItemCount(AnswerType):
 
     @property
     def noun(self) -> str:
-        """The planner puts the kind before this, as in "List with 3 other statements"."""
+        """The planner's name for it, after the kind, as in "List with 3 other statements"."""
         return f"with {self.statements - 1} other statements"
 
     def describe_answers(self) -> str:

@@ -139,7 +139,7 @@ class TickReader(CellReader):
         raise self._refuse(unknown[0].strip())
 
     def _join_parts(self, parts: list[str], separator: str) -> list[set[frozenset[int]]]:
-        """Item n of the result holds up to two ways to read the first n parts as labels."""
+        """For each n, find up to two ways to read the first n parts as labels."""
         readings: list[set[frozenset[int]]] = [{frozenset()}]
         for end in range(1, len(parts) + 1):
             found: set[frozenset[int]] = set()
