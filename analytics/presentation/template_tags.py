@@ -6,7 +6,6 @@ from analytics.presentation.wording import (
     ESTIMATED_SHARE,
     PLAIN_PERCENT,
     format_chance,
-    format_guess,
     format_percent,
     format_points,
     format_range,
@@ -17,7 +16,6 @@ from surveys.definition.mechanisms.base import format_odds
 register = template.Library()
 register.filter("percent", format_percent)
 register.filter("percent_range", format_range)
-register.filter("guess", format_guess)
 register.filter("fine_guess", lambda share, interval: ESTIMATED_SHARE.format_guess(share, interval))
 register.filter(
     "plain_percent", lambda share, interval: PLAIN_PERCENT.format_guess(share, interval)
