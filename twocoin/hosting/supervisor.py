@@ -148,19 +148,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("twocoin serve", description=DESCRIPTION)
     add_arguments(parser)
-    _serve(**vars(parser.parse_args(arguments)))
-
-
-def _serve(host: str, port: int, workers: int, no_worker: bool) -> None:
-    if workers < 1:
-        sys.exit(f"twocoin: --workers must be 1 or more, not {workers}.")
+    options = parser.parse_args(arguments)
+    if options.workers < 1:
+        sys.exit(f"twocoin: --workers must be 1 or more, not {options.workers}.")
     data_dir = environment.read_data_dir()
     raise_open_file_limit()
-    with listen_on(host, port) as listener, ExitStack() as cleanup:
+    with listen_on(options.host, options.port) as listener, ExitStack() as cleanup:
         if environment.read_metrics_token():
             # The web processes pool their counts here, outside the data folder and its backups.
             folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="twocoin-metrics-"))
             os.environ[environment.METRICS_FOLDER] = folder
         if not os.environ.get("TWOCOIN_BASE_URL"):
-            os.environ["TWOCOIN_BASE_URL"] = find_base_url(host, port)
-        Supervisor(listener, workers, not no_worker, data_dir).run()
+            os.environ["TWOCOIN_BASE_URL"] = find_base_url(options.host, options.port)
+        Supervisor(listener, options.workers, not options.no_worker, data_dir).run()
