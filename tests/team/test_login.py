@@ -2,10 +2,12 @@ import re
 import time
 from base64 import b32decode
 from datetime import timedelta
+from importlib import import_module
 from ipaddress import ip_network
 
 import pytest
 from axes.models import AccessAttempt
+from django.apps import apps
 from django.core.management import call_command
 from django.db.models import F
 from django_otp.oath import TOTP
@@ -116,6 +118,13 @@ def test_enrolling_ends_the_sessions_that_gave_no_code(owner_client, outsider):
     earlier, unrelated = log_in("owner").client, log_in("outsider").client
     Phone(owner_client).enrol(owner_client)
     assert [is_in(client) for client in (owner_client, earlier, unrelated)] == [True, False, True]
+
+
+def test_an_upgrade_erases_the_failed_forms_that_are_stored(owner):
+    log_in("owner", "a guess")
+    assert AccessAttempt.objects.update(post_data=f"your_password={PASSWORD}") == 1
+    import_module("surveys.migrations.0020_forget_failed_forms").forget_forms(apps, None)
+    assert find_tables_with(PASSWORD) == set()
 
 
 def test_turning_it_off_takes_a_code_too_and_a_failure_stores_neither(phone, owner_client, owner):
