@@ -193,7 +193,7 @@ def _describe_survey(survey: Survey) -> dict[str, object]:
 
 
 def _needs_frames(question: Question) -> bool:
-    """Tell whether it needs frames, as all but background and yes/no coin questions do."""
+    """Only background and yes/no coin questions outside any section do without frames."""
     plain = question.forms_groups or (question.uses_coins and not question.choices)
     return bool(question.section) or not plain
 

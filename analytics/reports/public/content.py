@@ -104,7 +104,7 @@ class PublicReport:
 def read_report(publication: Publication) -> PublicReport:
     survey, questions = publication.survey, publication.survey.get_questions()
     results, tables, ledger = read_results(survey), _read_tables(survey), read_ledger(survey)
-    specs = [Spec.from_json(item).resolve(questions) for item in survey.plan]
+    specs = [spec for spec, _ in survey.resolve_plan()]
     planned = {spec.question for spec in specs if _is_overall_result(survey, spec)}
     public = {question.key: question.mechanism for question in questions.public}
     shares = [

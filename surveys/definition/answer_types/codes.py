@@ -10,5 +10,5 @@ NOT_APPLICABLE = "not_applicable"
 
 
 def is_counted(codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Tell for each code whether shares and means count it, as they do no skip or "N/A"."""
+    """Tell which codes count in shares and means. A skip and "not applicable" do not."""
     return codes < NOT_APPLICABLE_CODE
